@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+STUDY ?=
+BENCH ?=
+
+.PHONY: study venv test test-slurm bench
+study: venv
+	@$(BIN)/isopach run $(STUDY)
+
+venv: .venv/isopach.done
+
+test: venv .venv/test.done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/pytest -n 2 --dist loadfile
+
+bench: venv .venv/test.done .venv/bench.done
+	$(BIN)/python tests/benchmarks/run.py $(BENCH)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/%.done: envs/%.txt | $(BIN)/pip
+	@echo "Installing the packages pinned in $<"
+	@$(BIN)/pip install --quiet --require-hashes --no-deps -r $<
+	@touch $@
+
+.venv/isopach.done: pyproject.toml .venv/run.done
+	@$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	@touch $@

@@ -1,0 +1,1 @@
+"""Variograms, covariances, kriging and simulation. Arrays only."""

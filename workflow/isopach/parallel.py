@@ -1,0 +1,37 @@
+"""Spread fixed pieces of work over the cores, so that no result depends on how many there are."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
+
+_worker = threading.local()
+
+
+def cores() -> int:
+    """The threads this process may use: `ISOPACH_THREADS`, or else the cores it is allowed on."""
+    if allowed := os.environ.get("ISOPACH_THREADS"):
+        return max(1, int(allowed))
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def spread(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> list[Result]:
+    """Map `work` over `pieces` on threads, in order. Inside another `spread` it runs in line."""
+    pieces = list(pieces)
+    threads = min(cores(), len(pieces))
+    if threads < 2 or getattr(_worker, "busy", False):
+        return [work(piece) for piece in pieces]
+
+    from threadpoolctl import threadpool_limits
+
+    with (
+        threadpool_limits(1, user_api="blas"),
+        ThreadPoolExecutor(threads, initializer=setattr, initargs=(_worker, "busy", True)) as pool,
+    ):
+        return list(pool.map(work, pieces))

@@ -1,0 +1,1 @@
+"""Figures, tables and the page that every kind of study reports with."""

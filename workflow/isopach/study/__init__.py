@@ -1,0 +1,1 @@
+"""What every kind of study shares: settings, methods, data set and results folder."""

@@ -1,0 +1,1 @@
+"""Studies that map a surface from scattered points."""

@@ -1,0 +1,1 @@
+"""Folds, the cross-validation loop, scores and ranking."""
