@@ -1,0 +1,96 @@
+"""A results folder, read and written through one object by steps, notebooks and the audit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from isopach.files.frames import read_frame, write_frame
+from isopach.files.plain import read_json
+from isopach.study import layout
+from isopach.study.dataset import Dataset
+from isopach.study.study import Study
+from isopach.validation.samples import Prediction, Samples, Split
+
+Kind = TypeVar("Kind", bound=Study, covariant=True)
+
+
+@dataclass(frozen=True)
+class Results(Generic[Kind]):
+    folder: Path
+    study: Kind
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        return Dataset.load(self.folder)
+
+    @cached_property
+    def splits(self) -> list[Split]:
+        return [
+            Split(protocol, int(repeat), rows["fold"].to_numpy(), rows["weight"].to_numpy(float))
+            for (protocol, repeat), rows in self._by_split(layout.FOLDS)
+        ]
+
+    @cached_property
+    def comparison(self) -> pd.DataFrame:
+        return read_frame(self.folder / layout.COMPARISON, ["method"])
+
+    def json(self, path: str) -> Any:
+        return read_json(self.folder / path)
+
+    def fit(self, label: str) -> dict[str, Any]:
+        """What a candidate learned from all the data, and what the kind measured on that fit."""
+        return self.json(layout.fit(label))
+
+    def predictions(self, label: str) -> list[Prediction]:
+        """A candidate's out-of-fold predictions, in the order of `splits`."""
+        return [_prediction(rows) for _, rows in self._by_split(layout.predictions(label))]
+
+    def save_splits(self, splits: Sequence[Split]) -> None:
+        frames = [
+            pd.DataFrame(_keys(split, np.arange(len(split.fold))) | {"weight": split.weight})
+            for split in splits
+        ]
+        write_frame(self.folder / layout.FOLDS, pd.concat(frames))
+
+    def save_predictions(
+        self, label: str, samples: Samples, predictions: Sequence[Prediction]
+    ) -> None:
+        frames = [
+            pd.DataFrame(_keys(split, split.tested) | _values(samples[split.tested], prediction))
+            for split, prediction in zip(self.splits, predictions, strict=True)
+        ]
+        write_frame(self.folder / layout.predictions(label), pd.concat(frames))
+
+    def _by_split(self, path: str) -> Any:
+        return read_frame(self.folder / path).groupby(["protocol", "repeat"], sort=False)
+
+
+def _keys(split: Split, rows: np.ndarray) -> dict[str, Any]:
+    """`point` counts the rows of points.csv from 0."""
+    keys = {"point": rows, "protocol": split.protocol, "repeat": split.repeat}
+    return keys | {"fold": split.fold[rows]}
+
+
+def _values(samples: Samples, prediction: Prediction) -> dict[str, np.ndarray]:
+    """A column for each array, or numbered columns where it has one per target or class."""
+    arrays = {"observed": samples.target, "predicted": prediction.mean, "std": prediction.std}
+    columns = {}
+    for name, array in arrays.items():
+        if array is not None and array.ndim == 1:
+            columns[name] = array
+        elif array is not None:
+            columns |= {f"{name}_{index}": column for index, column in enumerate(array.T)}
+    return columns
+
+
+def _prediction(rows: pd.DataFrame) -> Prediction:
+    def array(name: str) -> np.ndarray:
+        return (rows[name] if name in rows else rows.filter(regex=f"^{name}_")).to_numpy(float)
+
+    std = array("std")
+    return Prediction(array("predicted"), std if std.size else None)

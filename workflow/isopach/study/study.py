@@ -1,0 +1,117 @@
+"""A study: the settings that every kind has, and what a kind tells the workflow about itself."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from isopach.errors import suggest
+from isopach.study.methods import SUPPLIED, Candidate, Entry, Label, Method, expand
+from isopach.study.settings import Settings
+from isopach.study.validation import Validation
+
+
+@dataclass(frozen=True)
+class Task:
+    """A job that a kind adds to the road. It runs after ingest, and before the report.
+
+    call: "module:function", called with the `Results`, then with `argument` if there is one.
+    inputs, outputs: paths in the results folder. figures: the captions of those it draws, by name.
+    settings: the part of the study that it reads; a change there reruns it.
+    """
+
+    call: str
+    argument: str = ""
+    inputs: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+    figures: dict[str, str] = field(default_factory=dict)
+    settings: Any = None
+
+
+class Figures(Settings):
+    """How figures are saved."""
+
+    also: tuple[Literal["pdf", "svg"], ...] = ()
+    """Formats to write beside the PNG."""
+    dpi: Annotated[int, Field(ge=50, le=600)] = 150
+    """The PNG's resolution."""
+
+
+class Study(Settings):
+    """The settings of every kind of study."""
+
+    METHODS: ClassVar[dict[str, Method]]
+    DEFAULT_METHODS: ClassVar[tuple[str, ...]]
+    INGESTED: ClassVar[tuple[str, ...]]  # the keys that ingest reads
+    SUPPLIED: ClassVar[frozenset[str]] = SUPPLIED  # keywords of estimators that are not settings
+
+    kind: str
+    """`surface`, `log`, `nmr` or `solid`."""
+    name: Annotated[str, Field(pattern=r"^[^./\\][^/\\]*$")]
+    """Names the results folder; the study file's name, unless given."""
+    title: str = ""
+    """Heads the report."""
+    description: str = ""
+    """A paragraph under the report's title, such as the data's credit."""
+    seed: int = 1
+    """All randomness derives from it."""
+    methods: Annotated[dict[Label, Entry], Field(min_length=1, validate_default=True)] = None  # type: ignore[assignment]
+    """Label to settings, or a plain list of methods."""
+    validation: Validation = Validation()
+    figures: Figures = Figures()
+    notebooks: bool = True
+    """Whether to run each step's notebook."""
+
+    @field_validator("methods", mode="before")
+    @classmethod
+    def _spell_out(cls, given: Any) -> Any:
+        given = cls.DEFAULT_METHODS if given is None else given
+        if isinstance(given, list | tuple) and all(isinstance(name, str) for name in given):
+            given = dict.fromkeys(given)
+        if not isinstance(given, dict):
+            return given
+        return {
+            label: {"method": label, **(entry or {})} if isinstance(entry, dict | None) else entry
+            for label, entry in given.items()
+        }
+
+    @model_validator(mode="after")
+    def _known_and_distinct(self) -> Self:
+        for label, entry in self.methods.items():
+            if entry.method not in self.METHODS:
+                advice = suggest(entry.method, self.METHODS)
+                raise ValueError(f"methods.{label}: unknown method '{entry.method}'; {advice}")
+        label, times = Counter(each.label.lower() for each in self.candidates()).most_common(1)[0]
+        if times > 1:
+            raise ValueError(f"methods: two are labelled '{label}'; rename or remove one.")
+        return self
+
+    def candidates(self, entry: str | None = None) -> list[Candidate]:
+        """The rows of the comparison: of one entry, or of all."""
+        labels = [entry] if entry else self.methods
+        return [each for label in labels for each in expand(label, self.methods[label])]
+
+    def ingest_settings(self) -> dict[str, Any]:
+        """What the data set depends on."""
+        return {key: getattr(self, key) for key in self.INGESTED}
+
+    def tables(self) -> list[str]:
+        """The names of the data set's tables, beside its points."""
+        return []
+
+    def products(self, label: str) -> list[str]:
+        """The files that one candidate leaves when fitted on all the data."""
+        return []
+
+    def product_settings(self) -> Any:
+        """What those files depend on, beyond the data set and the candidate."""
+        return None
+
+    def tasks(self) -> dict[str, Task]:
+        """The kind's own jobs, figures among them, by rule name."""
+        return {}
+
+    def step_notebooks(self) -> dict[str, list[str]]:
+        """The notebooks to run, and the tasks whose results each one shows."""
+        return {"data": [], "methods": [], "validation": [], "comparison": list(self.tasks())}

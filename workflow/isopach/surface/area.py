@@ -1,0 +1,56 @@
+"""The mapped area, and how its numbers are labelled: the `about` of a surface's data set."""
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+from isopach.files.grid import Grid
+
+Line = list[tuple[float, float]]
+
+
+class Trace(BaseModel):
+    """A fault's trace, and its throw if that is known."""
+
+    name: str
+    vertices: Line
+    throw: float | None = None
+
+
+class Area(BaseModel):
+    """
+    crs: as WKT or an authority's code; None where it is not known.
+    quantity, unit: what is mapped, such as "Subsea depth" in "ft". A unit that is not known is "".
+    direction: which way the values run, such as "positive down", where that needs saying.
+    boundary: polygons, each an outer ring and then its holes.
+    """
+
+    model_config = ConfigDict(frozen=True)
+
+    grid: Grid
+    crs: str | None = None
+    length_unit: str = ""
+    quantity: str = "Value"
+    unit: str = ""
+    direction: str = ""
+    lower_bound: float | None = None
+    boundary: list[list[Line]] = []
+    faults: list[Trace] = []
+
+    @property
+    def label(self) -> str:
+        """Such as "Subsea depth (ft, positive down)"."""
+        detail = ", ".join(filter(None, (self.unit, self.direction)))
+        return f"{self.quantity} ({detail})" if detail else self.quantity
+
+    def mask(self) -> np.ndarray:
+        """Which nodes lie inside the boundary, in the grid's shape."""
+        if not self.boundary:
+            return np.ones(self.grid.shape, dtype=bool)
+
+        import shapely
+
+        outline = shapely.union_all(
+            [shapely.Polygon(ring, holes) for ring, *holes in self.boundary]
+        )
+        shapely.prepare(outline)
+        return shapely.intersects_xy(outline, *np.meshgrid(self.grid.x, self.grid.y))
