@@ -1,0 +1,147 @@
+"""Covariances for the kriging engine.
+
+A *site* is a row of floats: two or three coordinates, then whatever else a model reads there
+(drift, a source's flag, a variable's number). A `Structure` is one function of scaled distance
+between sites, and a `Covariance` is a sum of structures. Sites may have a leading batch axis, so
+that many small neighbourhoods are served by one call.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+
+from isopach.geostat.shapes import SHAPES, UNBOUNDED
+
+Amplitude = Callable[[np.ndarray], np.ndarray]
+
+
+def ellipse(range: float, azimuth: float = 0.0, ratio: float = 1.0) -> np.ndarray:
+    """The metric, (2, 2), under which an offset of one range has length 1.
+
+    `range` lies along `azimuth`, in degrees clockwise from north, and `ratio * range` across it.
+    """
+    return ellipsoid(range, azimuth, ratios=(ratio, 1.0))[:2, :2]
+
+
+def ellipsoid(
+    range: float,
+    azimuth: float = 0.0,
+    dip: float = 0.0,
+    plunge: float = 0.0,
+    ratios: tuple[float, float] = (1.0, 1.0),
+) -> np.ndarray:
+    """The metric, (3, 3), with z up. Its rows are the three axes, each divided by its range.
+
+    The major axis heads along `azimuth` and points down by `plunge`. The second lies to its right,
+    turned down by `dip` about the major axis. `ratios` are the second and third ranges over `range`.
+    """
+    angles = np.radians([azimuth, dip, plunge])
+    (sin_a, sin_d, sin_p), (cos_a, cos_d, cos_p) = np.sin(angles), np.cos(angles)
+    major = np.array([sin_a * cos_p, cos_a * cos_p, -sin_p])
+    right = np.array([cos_a, -sin_a, 0.0])
+    up = np.array([sin_a * sin_p, cos_a * sin_p, cos_p])
+    axes = np.array([major, cos_d * right - sin_d * up, sin_d * right + cos_d * up])
+    return axes / (range * np.array([1.0, *ratios]))[:, None]
+
+
+@dataclass(frozen=True, eq=False)
+class Structure:
+    """`partial_sill * amplitude(a) * amplitude(b) * shape(|metric @ (a - b)|)`.
+
+    model: a key of `SHAPES`.
+    metric: from `ellipse` or `ellipsoid`; its size says how many columns are coordinates.
+    exponent: the power of "power", or the smoothness of "matern".
+    amplitude: maps sites (..., columns) to factors (...); any values keep the covariance valid.
+    """
+
+    model: str
+    partial_sill: float
+    metric: np.ndarray
+    exponent: float = 1.5
+    amplitude: Amplitude | None = None
+
+    def scaled(self, sites: np.ndarray) -> np.ndarray:
+        """Coordinates in which this structure is isotropic, with a range of 1."""
+        return sites[..., : len(self.metric)] @ self.metric.T
+
+    def __call__(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        result = SHAPES[self.model](distances(a, b, self.metric), self.exponent)
+        if self.amplitude is None:
+            result *= self.partial_sill
+        else:
+            result *= self.partial_sill * self.amplitude(a)[..., :, None]
+            result *= self.amplitude(b)[..., None, :]
+        return result
+
+    def variance(self, sites: np.ndarray) -> np.ndarray:
+        sill = 0.0 if self.model in UNBOUNDED else self.partial_sill
+        if self.amplitude is None:
+            return np.full(sites.shape[:-1], float(sill))
+        return sill * self.amplitude(sites) ** 2
+
+
+class Covariance:
+    """A sum of structures. The nugget is not one of them: it is the engine's `noise`."""
+
+    def __init__(self, *structures: Structure) -> None:
+        self.structures = structures
+        self.dimensions = max(len(structure.metric) for structure in structures)
+        self.has_sill = not any(structure.model in UNBOUNDED for structure in structures)
+        self.is_compact = all(structure.model == "spherical" for structure in structures)
+
+    def __call__(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """Between sites (..., n, columns) and (..., m, columns): a new array (..., n, m)."""
+        total = self.structures[0](a, b)
+        for structure in self.structures[1:]:
+            total += structure(a, b)
+        return total
+
+    def variance(self, sites: np.ndarray) -> np.ndarray:
+        """Of each site with itself."""
+        return np.sum([structure.variance(sites) for structure in self.structures], axis=0)
+
+    def within_range(self, sites: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """Which sites may lie within a range of some target."""
+        near = np.zeros(len(sites), dtype=bool)
+        for structure in self.structures:
+            _mark_near(structure.scaled(sites), structure.scaled(targets), near)
+        return near
+
+
+def distances(a: np.ndarray, b: np.ndarray, metric: np.ndarray) -> np.ndarray:
+    """Scaled distances (..., n, m) between sites (..., n, columns) and (..., m, columns)."""
+    size = len(metric)
+    origin = b[..., :1, :size]  # map coordinates are large: subtract before rounding sets in
+    first, second = (metric @ (sites[..., :size] - origin).swapaxes(-1, -2) for sites in (a, b))
+    result = np.empty((*a.shape[:-1], b.shape[-2]))
+    if result.size:
+        _distances(*(array.reshape(-1, *array.shape[-2:]) for array in (first, second, result)))
+    return result
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _distances(a: np.ndarray, b: np.ndarray, result: np.ndarray) -> None:
+    solid = a.shape[1] == 3
+    for batch in range(len(a)):
+        east, north, up = b[batch, 0], b[batch, 1], b[batch, -1]
+        for i in range(a.shape[2]):
+            x, y, z = a[batch, 0, i], a[batch, 1, i], a[batch, -1, i]
+            row = result[batch, i]
+            for j in range(len(row)):
+                rise = up[j] - z if solid else 0.0
+                row[j] = np.sqrt((east[j] - x) ** 2 + (north[j] - y) ** 2 + rise**2)
+
+
+@njit(cache=True, nogil=True)
+def _mark_near(sites: np.ndarray, targets: np.ndarray, near: np.ndarray) -> None:
+    squared = np.zeros(len(sites))
+    for axis in range(sites.shape[1]):
+        low, high = np.inf, -np.inf
+        for j in range(len(targets)):
+            low, high = min(low, targets[j, axis]), max(high, targets[j, axis])
+        for i in range(len(sites)):
+            squared[i] += max(low - sites[i, axis], sites[i, axis] - high, 0.0) ** 2
+    for i in range(len(sites)):
+        near[i] |= squared[i] < 1
