@@ -1,0 +1,42 @@
+"""The grid of a map: as the study gives it, or round numbers that suit the data."""
+
+import math
+
+import numpy as np
+
+from isopach.errors import InputError
+from isopach.files.grid import Grid
+from isopach.surface.inputs import GridSettings
+
+MAX_NODES = 25_000_000
+_USUAL_NODES = 250_000  # the most that a default cell gives
+_MARGIN = 0.04  # of the data's longer side
+_ROUND = (1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
+
+
+def choose_grid(settings: GridSettings, cover: np.ndarray, margin: bool = True) -> Grid:
+    """A grid over the (n, 2) points of `cover`, unless the settings give its extent."""
+    if settings.extent:
+        low, high = np.reshape(settings.extent, (2, 2))
+    else:
+        pad = _MARGIN * np.ptp(cover, axis=0).max() if margin else 0
+        low, high = cover.min(axis=0) - pad, cover.max(axis=0) + pad
+    usual = _round_up(math.sqrt(np.prod(high - low) / _USUAL_NODES))
+    cell = settings.cell or usual
+    if not settings.extent:
+        low = np.floor(low / cell) * cell
+    columns, rows = np.ceil((high - low) / cell - 1e-6)
+    if not columns * rows <= MAX_NODES or min(columns, rows) < 2:
+        width, height = high - low
+        raise InputError(
+            f"grid.cell (--cell): cells of {cell:g} over an area {width:,.6g} by {height:,.6g} make "
+            f"{columns:,.0f} by {rows:,.0f} nodes, where a map has from 2 by 2 to {MAX_NODES:,}: "
+            f"give the size in the unit of the map's coordinates, such as {usual:g}."
+        )
+    west, south = (float(f"{edge:.14g}") for edge in low)
+    return Grid(west, south, cell, int(columns), int(rows))
+
+
+def _round_up(size: float) -> float:
+    exponent = math.floor(math.log10(size))
+    return next(step for lead in _ROUND if (step := float(f"{lead}e{exponent}")) >= size)

@@ -1,0 +1,88 @@
+"""The settings of what a surface study reads, the grid it maps on, and what it exports."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from isopach.study.settings import Positive, Settings, Source
+
+Format = Literal["zmap", "surfer", "ascii", "netcdf"]
+
+
+class Data(Settings):
+    """The points to map. A column that is not named here is found by its usual names."""
+
+    file: Source
+    """A table or a layer of points."""
+    x: str | None = None
+    """The column of eastings or longitudes."""
+    y: str | None = None
+    """The column of northings or latitudes."""
+    value: str | None = None
+    """The column to map; in a table of tops, the depth."""
+    well: str | None = None
+    """The column of well names."""
+    group: str | None = None
+    """A column whose rows, such as those of one pad or line, are left out together in tests."""
+    crs: str | None = None
+    """The coordinates' reference system, such as `EPSG:32056`."""
+    length_unit: str | None = None
+    """The unit of x and y, where no reference system gives it."""
+    quantity: str | None = None
+    """What to call the values in labels."""
+    unit: str | None = None
+    """The unit of the values."""
+    direction: str | None = None
+    """Which way the values run, such as `positive down`."""
+    sample: Annotated[int, Field(ge=3)] | None = None
+    """Use only so many points, drawn by the study's seed."""
+    formation: str | None = None
+    """In a long table of tops, the column that names each row's horizon."""
+    horizon: str | None = None
+    """The horizon to map."""
+    base: str | None = None
+    """A deeper horizon: map the vertical thickness from `horizon` down to it."""
+    headers: Source | None = None
+    """A table with a row per well, for its location and datum; joined by well."""
+    datum: float | str | None = None
+    """The elevation that depths are measured from: a column, a number, or `none`."""
+    surveys: Source | None = None
+    """Deviation surveys: well, measured depth, inclination and azimuth."""
+
+    @model_validator(mode="after")
+    def _base_lies_under_a_horizon(self) -> Self:
+        if self.base is not None and self.horizon in (None, self.base):
+            raise ValueError(
+                "base (--base) needs another horizon above it: give horizon (--horizon)"
+            )
+        return self
+
+
+class GridSettings(Settings):
+    """The map's grid, in the unit of the map's coordinates."""
+
+    cell: Positive | None = None
+    """The side of a cell; unless given, a round size that makes about 150,000 nodes."""
+    extent: tuple[float, float, float, float] | None = None
+    """West, south, east and north edges; unless given, round the boundary or else the data."""
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.extent and (self.extent[0] >= self.extent[2] or self.extent[1] >= self.extent[3]):
+            raise ValueError("extent (--extent) runs west, south, east, north: reorder it")
+        return self
+
+
+class Export(Settings):
+    """What to write beside the GeoTIFFs, for each method."""
+
+    formats: tuple[Format, ...] = ()
+    """Further grid formats: ZMAP+, Surfer, ESRI ASCII, NetCDF."""
+    contours: bool = False
+    """Whether to write contours, as a GeoPackage."""
+    interval: Positive | None = None
+    """The contours' interval; a round one, unless given."""
+    wells: Source | None = None
+    """A table of proposed wells, at which every method predicts."""
+    earlier: Source | None = None
+    """An earlier grid of the same surface, to subtract from the best map."""
