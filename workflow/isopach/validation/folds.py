@@ -1,23 +1,135 @@
 """The protocols that divide samples into folds."""
 
 import numpy as np
+import pandas as pd
 
 from isopach.errors import InputError
 from isopach.validation.samples import Samples, Split
 from isopach.validation.seeds import derive
 
+MAX_LEFT_OUT = 2_000  # each costs a fit; past this many, a random choice of them is tested
+BLOCKS_PER_FOLD = 5
+
 
 def make_splits(
-    samples: Samples, protocol: str, *, folds: int, repeats: int, seed: int, sites: np.ndarray
+    samples: Samples,
+    protocol: str,
+    *,
+    folds: int,
+    repeats: int,
+    seed: int,
+    sites: np.ndarray,
+    test_share: float = 0.15,
+    fold_per_group: bool = False,
 ) -> list[Split]:
-    """One split per repeat. `sites` (m, like location) are where predictions are wanted."""
-    place = np.unique(samples.location, axis=0, return_inverse=True)[1].ravel()
-    if place.max() + 1 < folds:
-        raise InputError(f"validation.folds: {folds} folds need as many locations; lower it.")
-    splits = []
+    """One split per repeat, or one in all where the protocol leaves nothing to chance.
+
+    `sites` (m, like location) are where predictions are wanted.
+    """
+    place = number_rows(samples.location)
+    first = np.unique(place, return_index=True)[1]
+    places = samples.location[first].astype(float)
+    if len(places) < 2:
+        raise InputError("validation: all samples lie at one location, so none can be tested.")
+    if len(places) < folds and protocol in ("random", "blocks", "knndm"):
+        raise InputError(
+            f"validation.folds: {folds} folds need as many locations, and there are "
+            f"{len(places)}; lower it."
+        )
+    splits: list[Split] = []
     for repeat in range(repeats):
         rng = np.random.default_rng(derive(seed, protocol, repeat))
-        fold = (rng.permutation(place.max() + 1) % folds)[place]
-        # The paper averages its folds' scores, so each fold weighs the same.
-        splits.append(Split(protocol, repeat, fold, 1 / np.bincount(fold)[fold]))
+        weight = np.ones(len(places))
+        match protocol:
+            case "random":
+                fold = rng.permutation(len(places)) % folds
+            case "leave-one-out":
+                fold = _one_each(len(places), rng)
+            case "split":
+                tested = np.clip(round(test_share * len(places)), 1, len(places) - 1)
+                fold = np.where(rng.permutation(len(places)) < tested, 0, -1)
+            case "group":
+                group = _groups(samples, place, first)
+                alone = fold_per_group or group.max() < folds
+                fold = _one_each(group.max() + 1, rng)[group] if alone else deal(group, folds, rng)
+            case "blocks" if places.shape[1] == 1:
+                fold = np.arange(len(places)) * folds // len(places)
+            case "blocks":
+                fold = deal(_blocks(places, BLOCKS_PER_FOLD * folds, rng), folds, rng)
+            case "knndm":
+                from isopach.validation.matching import match_distances
+
+                fold, weight = match_distances(places, sites, folds, rng)
+            case _:
+                raise InputError(f"validation.protocols: unknown protocol '{protocol}'.")
+        fold, weight = fold[place], weight[place]
+        if protocol == "random":  # the paper averages its folds' scores, so each weighs the same
+            weight = 1 / np.bincount(fold)[fold]
+        if not any(np.array_equal(fold, earlier.fold) for earlier in splits):
+            splits.append(Split(protocol, repeat, fold, weight))
     return splits
+
+
+def number_rows(table: np.ndarray) -> np.ndarray:
+    """Number a table's distinct rows from 0, in sorted order."""
+    table = table.reshape(len(table), -1)
+    order = np.lexsort(table.T[::-1])
+    numbers = np.zeros(len(table), dtype=np.int64)
+    numbers[order[1:]] = np.cumsum(np.diff(table[order], axis=0).any(axis=1))
+    return numbers
+
+
+def deal(unit: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:
+    """Each row's fold, when whole units are dealt in random order to the smallest fold so far."""
+    sizes = np.bincount(unit)
+    fold_of, filled = np.zeros(len(sizes), dtype=np.int64), [0] * folds
+    order = rng.permutation(len(sizes))
+    # Units that would unbalance a fold if they came last go first.
+    order = order[np.argsort(sizes[order] < len(unit) / (3 * folds), kind="stable")]
+    for index, size in zip(order.tolist(), sizes[order].tolist(), strict=True):
+        fold_of[index] = smallest = filled.index(min(filled))
+        filled[smallest] += size
+    return fold_of[unit]
+
+
+def _one_each(units: int, rng: np.random.Generator) -> np.ndarray:
+    fold = np.full(units, -1)
+    tested = np.sort(rng.permutation(units)[:MAX_LEFT_OUT])
+    fold[tested] = np.arange(len(tested))
+    return fold
+
+
+def _groups(samples: Samples, place: np.ndarray, first: np.ndarray) -> np.ndarray:
+    """Each place's group. Where two groups meet, as crossing lines do, the first row decides."""
+    if "group" not in samples.extras:
+        raise InputError(
+            "validation.protocols: 'group' needs each sample's well, field or line; "
+            "name that column in the study, or choose another protocol."
+        )
+    group = pd.factorize(samples.extras["group"], use_na_sentinel=False)[0]
+    if np.mean(group[first][place] != group) > 0.25:
+        raise InputError(
+            "validation.protocols: the groups largely share their locations, so none can be "
+            "left out whole; group by another column, or choose another protocol."
+        )
+    group = number_rows(group[first])
+    if group.max() == 0:
+        raise InputError(
+            "validation.protocols: 'group' needs at least two groups, and there is one; "
+            "use 'blocks'."
+        )
+    return group
+
+
+def _blocks(places: np.ndarray, wanted: int, rng: np.random.Generator) -> np.ndarray:
+    """The largest squares or cubes, shifted at random, of which `wanted` hold data."""
+    extent, shift = np.ptp(places, axis=0), rng.random(places.shape[1])
+    relative, side = places - places.min(axis=0), extent.max()
+    few = relative[:: len(places) // 20_000 + 1]
+
+    def block(points: np.ndarray) -> np.ndarray:
+        return number_rows(np.floor(points / side + shift * (extent > side)))
+
+    while block(few).max() + 1 < min(wanted, len(few)) and side > extent.max() * 1e-15:
+        side *= 0.9
+    return block(relative)
