@@ -11,6 +11,8 @@ import numpy as np
 from numba import njit
 from scipy.special import gamma, kv
 
+CAUCHY_RATE = np.exp(3) - 1  # so that it falls as far in one range as the exponential
+
 
 def spherical(distance: np.ndarray, exponent: float) -> np.ndarray:
     return _spherical(distance.ravel()).reshape(distance.shape)
@@ -38,6 +40,18 @@ def gaussian(distance: np.ndarray, exponent: float) -> np.ndarray:
 def _decay(power: np.ndarray) -> np.ndarray:
     # Without the floor, products of far covariances are subnormal, and BLAS crawls.
     return np.exp(np.maximum(power, -100, out=power), out=power)
+
+
+def cauchy(distance: np.ndarray, exponent: float) -> np.ndarray:
+    """As smooth as the Gaussian, but with a long tail: a mixture of Gaussians of many ranges."""
+    return _cauchy(distance.ravel()).reshape(distance.shape)
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _cauchy(distance: np.ndarray) -> np.ndarray:
+    for i in range(len(distance)):
+        distance[i] = 1 / (1 + CAUCHY_RATE * distance[i] ** 2)
+    return distance
 
 
 def hole_effect(distance: np.ndarray, exponent: float) -> np.ndarray:
@@ -87,6 +101,7 @@ SHAPES: dict[str, Callable[[np.ndarray, float], np.ndarray]] = {
     "spherical": spherical,
     "exponential": exponential,
     "gaussian": gaussian,
+    "cauchy": cauchy,
     "hole-effect": hole_effect,
     "matern": matern,
     "linear": linear,
