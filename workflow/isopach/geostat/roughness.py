@@ -1,0 +1,58 @@
+"""What leave-one-out errors reveal: where a surface is rough, and which picks are bad."""
+
+import numpy as np
+from scipy.ndimage import gaussian_filter, map_coordinates
+
+WIDEST = 0.8  # the broadest smoothing, as a share of the sites' distance from their centre
+SCEPTICISM = 12  # the sites it takes to move halfway from the wider roughness around
+BAD_SHARE, BAD_WIDTH = 0.005, 5.0  # the prior odds of a bad pick, and its scale in deviations
+
+
+class Roughness:
+    """A smooth factor on the size of fine detail, near 1 on average: a structure's `amplitude`.
+
+    Squared errors are averaged over ever smaller neighbourhoods, each shrunk toward the last. So the
+    factor has detail only where there are sites to show it.
+    """
+
+    def __init__(self, xy: np.ndarray, scores: np.ndarray, length: float) -> None:
+        squares = np.minimum(scores**2, 9)  # one bad pick must not make its surroundings rough
+        squares = (squares + 1e-6) / (squares.mean() + 1e-6)
+        widths = WIDEST * length / 2 ** np.arange(4)
+        margin = 3 * widths[0]
+        self.corner = xy.min(axis=0) - margin
+        extent = xy.max(axis=0) + margin - self.corner
+        self.cell = max(widths[-1] / 2, extent.max() / 512)
+        edges = [np.arange(np.ceil(side / self.cell) + 2) - 0.5 for side in extent]
+        counts, sums = (
+            np.histogramdd(self._cells(xy), edges, weights=weights)[0]
+            for weights in (None, squares)
+        )
+        level = np.ones_like(counts)
+        for width in widths / self.cell:
+            count, total = (
+                2 * np.pi * width**2 * gaussian_filter(grid, width, mode="constant")
+                for grid in (counts, sums)
+            )
+            level = (total + SCEPTICISM * level) / (count + SCEPTICISM)
+        self.grid = np.sqrt(level)
+
+    def __call__(self, sites: np.ndarray) -> np.ndarray:
+        cells = self._cells(sites).reshape(-1, 2).T
+        return map_coordinates(self.grid, cells, order=1, mode="nearest").reshape(sites.shape[:-1])
+
+    def _cells(self, sites: np.ndarray) -> np.ndarray:
+        return (sites[..., :2] - self.corner) / self.cell
+
+
+def chance_bad(scores: np.ndarray) -> np.ndarray:
+    """That a pick is bad, if good ones have normal scores and the rare bad ones Cauchy scores."""
+    bad = BAD_SHARE / (np.pi * BAD_WIDTH * (1 + (scores / BAD_WIDTH) ** 2))
+    return bad / (bad + np.exp(-(scores**2) / 2) / np.sqrt(2 * np.pi))
+
+
+def distrust(errors: np.ndarray, variance: np.ndarray) -> np.ndarray:
+    """The noise to add to each pick, so that it pulls on the map no more than it deserves."""
+    scores = errors / np.sqrt(variance)
+    chance = chance_bad(scores)
+    return variance * (1 / (1 - chance + chance / np.maximum(scores**2, 1)) - 1)
