@@ -6,6 +6,7 @@ import pandas as pd
 from isopach.errors import InputError
 from isopach.validation.samples import Samples, Split
 from isopach.validation.seeds import derive
+from isopach.validation.units import deal, number_rows
 
 MAX_LEFT_OUT = 2_000  # each costs a fit; past this many, a random choice of them is tested
 BLOCKS_PER_FOLD = 5
@@ -39,57 +40,42 @@ def make_splits(
     splits: list[Split] = []
     for repeat in range(repeats):
         rng = np.random.default_rng(derive(seed, protocol, repeat))
-        weight = np.ones(len(places))
-        match protocol:
-            case "random":
-                fold = rng.permutation(len(places)) % folds
-            case "leave-one-out":
-                fold = _one_each(len(places), rng)
-            case "split":
-                tested = np.clip(round(test_share * len(places)), 1, len(places) - 1)
-                fold = np.where(rng.permutation(len(places)) < tested, 0, -1)
-            case "group":
-                group = _groups(samples, place, first)
-                alone = fold_per_group or group.max() < folds
-                fold = _one_each(group.max() + 1, rng)[group] if alone else deal(group, folds, rng)
-            case "blocks" if places.shape[1] == 1:
-                fold = np.arange(len(places)) * folds // len(places)
-            case "blocks":
-                fold = deal(_blocks(places, BLOCKS_PER_FOLD * folds, rng), folds, rng)
-            case "knndm":
-                from isopach.validation.matching import match_distances
+        if protocol == "knndm":
+            from isopach.validation.matching import match_distances
 
-                fold, weight = match_distances(places, sites, folds, rng)
-            case _:
-                raise InputError(f"validation.protocols: unknown protocol '{protocol}'.")
-        fold, weight = fold[place], weight[place]
-        if protocol == "random":  # the paper averages its folds' scores, so each weighs the same
-            weight = 1 / np.bincount(fold)[fold]
+            fold, weight = (each[place] for each in match_distances(places, sites, folds, rng))
+        elif protocol == "group":
+            group = _groups(samples, place, first)[place]
+            alone = fold_per_group or group.max() < folds
+            fold = _one_each(group.max() + 1, rng)[group] if alone else deal(group, folds, rng)
+            weight = np.ones(len(fold))
+        else:
+            fold = _divide(places, protocol, folds, test_share, rng)[place]
+            # The paper averages its folds' scores, so under its protocol each weighs the same.
+            weight = 1 / np.bincount(fold)[fold] if protocol == "random" else np.ones(len(fold))
         if not any(np.array_equal(fold, earlier.fold) for earlier in splits):
             splits.append(Split(protocol, repeat, fold, weight))
     return splits
 
 
-def number_rows(table: np.ndarray) -> np.ndarray:
-    """Number a table's distinct rows from 0, in sorted order."""
-    table = table.reshape(len(table), -1)
-    order = np.lexsort(table.T[::-1])
-    numbers = np.zeros(len(table), dtype=np.int64)
-    numbers[order[1:]] = np.cumsum(np.diff(table[order], axis=0).any(axis=1))
-    return numbers
-
-
-def deal(unit: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:
-    """Each row's fold, when whole units are dealt in random order to the smallest fold so far."""
-    sizes = np.bincount(unit)
-    fold_of, filled = np.zeros(len(sizes), dtype=np.int64), [0] * folds
-    order = rng.permutation(len(sizes))
-    # Units that would unbalance a fold if they came last go first.
-    order = order[np.argsort(sizes[order] < len(unit) / (3 * folds), kind="stable")]
-    for index, size in zip(order.tolist(), sizes[order].tolist(), strict=True):
-        fold_of[index] = smallest = filled.index(min(filled))
-        filled[smallest] += size
-    return fold_of[unit]
+def _divide(
+    places: np.ndarray, protocol: str, folds: int, test_share: float, rng: np.random.Generator
+) -> np.ndarray:
+    """Each place's fold, under the protocols that need to know nothing else."""
+    count = len(places)
+    match protocol:
+        case "random":
+            return rng.permutation(count) % folds
+        case "leave-one-out":
+            return _one_each(count, rng)
+        case "split":
+            tested = np.clip(round(test_share * count), 1, count - 1)
+            return np.where(rng.permutation(count) < tested, 0, -1)
+        case "blocks" if places.shape[1] == 1:
+            return np.arange(count) * folds // count
+        case "blocks":
+            return deal(_blocks(places, BLOCKS_PER_FOLD * folds, rng), folds, rng)
+    raise InputError(f"validation.protocols: unknown protocol '{protocol}'.")
 
 
 def _one_each(units: int, rng: np.random.Generator) -> np.ndarray:

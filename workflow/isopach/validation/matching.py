@@ -1,32 +1,50 @@
 """Folds whose test-to-training distances match those from the map's nodes to the data.
 
-This is k-fold nearest neighbour distance matching (kNNDM) of Linnenbrink and others (2024).
+This is k-fold nearest neighbour distance matching (kNNDM; Linnenbrink and others, 2024), with
+declustering weights added so that a dense field does not speak for the whole map.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial import KDTree
 
-from isopach.validation.folds import deal, number_rows
+from isopach.validation.units import deal
 
-SEARCHED = 3_000  # the most places on which clusterings are tried
+CLUSTERED = 2_000  # the most places that are clustered; the others follow the nearest of them
+MEASURED = 20_000  # the most places and sites whose distances are compared
+LEVELS = np.linspace(0.01, 0.99, 50)
 
 
 def match_distances(
     places: np.ndarray, sites: np.ndarray, folds: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each place's fold and weight."""
-    few = places[rng.permutation(len(places))[:SEARCHED]]
-    wanted = KDTree(few).query(sites[rng.permutation(len(sites))[:SEARCHED]])[0]
-    levels = np.linspace(0.01, 0.99, 50)
-    trials = []
-    for count in np.unique(np.geomspace(folds, len(few), 20).round().astype(int)):
-        fold = deal(number_rows(KDTree(few[:count]).query(few)[1]), folds, rng)
-        gap = np.quantile(distance_to_training(few, fold), levels) - np.quantile(wanted, levels)
-        trials.append((abs(gap).mean(), count, fold))
-    _, count, fold = min(trials, key=lambda trial: trial[:2])
-    if count == len(few):
-        return rng.permutation(len(places)) % folds, np.ones(len(places))
-    return fold[KDTree(few[:count]).query(places)[1]], np.ones(len(places))
+    shuffled = rng.permutation(len(places))
+    few, anchors = shuffled[:MEASURED], KDTree(places[shuffled[:CLUSTERED]])
+    sites = sites[rng.permutation(len(sites))[:MEASURED]]
+    anchor = anchors.query(places)[1]
+    # Half of the weight is shared equally, and half by the area nearest to each place: weighting
+    # by area alone leaves the score to a handful of lone wells.
+    area = np.bincount(anchors.query(sites)[1], minlength=anchors.n) / len(sites)
+    weight = (1 + len(places) * area[anchor] / np.bincount(anchor)[anchor]) / 2
+    wanted = np.quantile(KDTree(places[few]).query(sites)[0], LEVELS)
+
+    def mismatch(fold: np.ndarray) -> float:
+        """The Wasserstein distance between the two distributions of distance."""
+        if np.bincount(fold).max() > len(few) * max(0.5, 1.5 / folds):
+            return np.inf  # too little would be left to learn from
+        distance = distance_to_training(places[few], fold)
+        found = np.quantile(distance, LEVELS, weights=weight[few], method="inverted_cdf")
+        return abs(found - wanted).mean()
+
+    at_random = np.argsort(shuffled) % folds
+    trials = list(_clustered_folds(anchors.data, folds, rng))
+    mismatches = [mismatch(trial[anchor[few]]) for trial in trials]
+    if min(mismatches, default=np.inf) >= mismatch(at_random[few]):
+        return at_random, weight
+    return trials[np.argmin(mismatches)][anchor], weight
 
 
 def distance_to_training(places: np.ndarray, fold: np.ndarray) -> np.ndarray:
@@ -36,3 +54,14 @@ def distance_to_training(places: np.ndarray, fold: np.ndarray) -> np.ndarray:
         test = fold == number
         distance[test] = KDTree(places[~test], balanced_tree=False).query(places[test])[0]
     return distance
+
+
+def _clustered_folds(
+    places: np.ndarray, folds: int, rng: np.random.Generator
+) -> Iterator[np.ndarray]:
+    """Ward's clusters, from one per fold to one per place, each dealt into folds a few times."""
+    tree = linkage(places, "ward")
+    for count in np.unique(np.geomspace(folds, len(places), 24).round()):
+        cluster = fcluster(tree, count, "maxclust") - 1
+        if cluster.max() + 1 >= folds:  # ties on a regular grid can give fewer than were asked for
+            yield from (deal(cluster, folds, rng) for _ in range(3))
