@@ -1,0 +1,47 @@
+"""Units as people write them, in a units row or at the end of a column's name."""
+
+import re
+
+METRES = {"m": 1.0, "km": 1000.0, "cm": 0.01, "ft": 0.3048, "US ft": 1200 / 3937}
+
+_SPELLINGS = {
+    "m": "m metre metres meter meters mètre mètres",
+    "km": "km kilometre kilometres kilometer kilometers",
+    "cm": "cm",
+    "ft": "ft feet foot",
+    "US ft": "usft ftus ussurveyfoot ussurveyfeet",
+    "ms": "ms msec",
+    "deg": "deg degree degrees °",
+    "rad": "rad radian radians",
+    "%": "% pct percent",
+    "ppm": "ppm",
+    "ppb": "ppb",
+}
+_UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in words.split()}
+_BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]")
+_SUFFIXED = re.compile(r"(.+?)[\s_,]+([^\s_,]+)")
+
+
+def standard(unit: str) -> str:
+    """One spelling for each known unit; another comes back as it is, without brackets."""
+    bare = unit.strip("()[] ")
+    return _UNITS.get(re.sub(r"[\s_.-]", "", bare.lower()), bare)
+
+
+def length(unit: str) -> str | None:
+    """The unit of length that starts a text such as "m MD", if one does."""
+    spellings = (standard(words) for words in (unit, *unit.replace(",", " ").split()[:1]))
+    return next((each for each in spellings if each in METRES), None)
+
+
+def looks_like_unit(text: str) -> bool:
+    return standard(text) in _SPELLINGS or bool(re.fullmatch(r"[(\[].*[)\]]|\S+/\S+|-", text))
+
+
+def split_unit(name: str) -> tuple[str, str]:
+    """A column's name and its unit: "Depth (ft)" and "depth_ft" both end in feet."""
+    if (found := _BRACKETED.fullmatch(name)) and found[1]:
+        return found[1].rstrip("_ "), standard(found[2])
+    if (found := _SUFFIXED.fullmatch(name)) and standard(found[2]) in _SPELLINGS:
+        return found[1], standard(found[2])
+    return name, ""

@@ -1,0 +1,82 @@
+"""Layers of a GIS file: points as tables, and lines and polygons as shapes."""
+
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import shapely
+from pyogrio import errors, list_layers, raw
+
+from isopach.errors import InputError
+from isopach.files.table import Table
+from isopach.files.tables import MAX_MEGABYTES, check_size, named_sheet, typed_table
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A shape for each feature, None where it has none, and the features' attributes."""
+
+    name: str
+    shapes: np.ndarray
+    attributes: pd.DataFrame
+    crs: str | None
+
+    @property
+    def dimension(self) -> int:
+        """0 for points, 1 for lines, 2 for polygons; -1 for a layer without shapes."""
+        return int(shapely.get_dimensions(self.shapes).max(initial=-1))
+
+
+def read_layers(path: Path, layer: str | None = None) -> list[Layer]:
+    """Every layer of a file, or the one named."""
+    check_size(path, MAX_MEGABYTES)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            names = [str(name) for name, _ in list_layers(path)]
+            wanted = named_sheet(path, layer, names)
+            return [_layer(path, name, several=len(names) > 1) for name in wanted]
+    except (errors.DataSourceError, errors.DataLayerError, shapely.errors.GEOSException) as error:
+        mend = (
+            "keep its .shx and .dbf beside it"
+            if path.suffix.lower() == ".shp"
+            else "export it again"
+        )
+        raise InputError(f"{path.name} cannot be opened as a GIS file: {mend}.") from error
+
+
+def _layer(path: Path, name: str, several: bool) -> Layer:
+    about, _, shapes, fields = raw.read(path, layer=name)
+    attributes = pd.DataFrame(dict(zip(about["fields"], fields, strict=True)))
+    shapes = (
+        np.full(len(attributes), None)
+        if shapes is None
+        else shapely.from_wkb(shapes, on_invalid="fix")
+    )
+    label = f"{path.name} [{name}]" if several else path.name
+    return Layer(label, shapes, attributes.reindex(range(len(shapes))), about["crs"])
+
+
+def point_tables(path: Path, layer: str | None) -> list[Table]:
+    """Layers of points, with the columns "geometry x", "geometry y" and maybe "geometry z"."""
+    layers = [each for each in read_layers(path, layer) if each.dimension < 1]
+    if not layers:
+        raise InputError(f"{path.name} holds lines or polygons: give a layer of points.")
+    return [typed_table(each.name, _located(each), each.crs) for each in layers]
+
+
+def _located(layer: Layer) -> pd.DataFrame:
+    if layer.dimension < 0:
+        return layer.attributes
+    for feature in np.flatnonzero(shapely.get_num_coordinates(layer.shapes) > 1)[:1]:
+        raise InputError(
+            f"{layer.name}, feature {feature + 1}: it has many points: split it into single parts."
+        )
+    xyz = np.full((len(layer.shapes), 3), np.nan)
+    found, features = shapely.get_coordinates(layer.shapes, include_z=True, return_index=True)
+    xyz[features] = found
+    axes = "xyz" if np.nan_to_num(xyz[:, 2]).any() else "xy"
+    return layer.attributes.assign(
+        **{f"geometry {axis}": xyz[:, at] for at, axis in enumerate(axes)}
+    )
