@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from isopach.geostat.shapes import SHAPES, UNBOUNDED
+from isopach.geostat.shapes import COMPACT, SHAPES, UNBOUNDED
 
 Amplitude = Callable[[np.ndarray], np.ndarray]
 
@@ -54,6 +54,7 @@ class Structure:
     metric: from `ellipse` or `ellipsoid`; its size says how many columns are coordinates.
     exponent: the power of "power", or the smoothness of "matern".
     amplitude: maps sites (..., columns) to factors (...); any values keep the covariance valid.
+        Factors (..., k) are loadings on k independent copies of the structure, as in cokriging.
     """
 
     model: str
@@ -71,25 +72,29 @@ class Structure:
         if self.amplitude is None:
             result *= self.partial_sill
         else:
-            result *= self.partial_sill * self.amplitude(a)[..., :, None]
-            result *= self.amplitude(b)[..., None, :]
+            result *= self.partial_sill * self.loadings(a) @ self.loadings(b).swapaxes(-1, -2)
         return result
+
+    def loadings(self, sites: np.ndarray) -> np.ndarray:
+        """The amplitude as (..., k)."""
+        factors = np.ones(sites.shape[:-1]) if self.amplitude is None else self.amplitude(sites)
+        return factors[..., None] if factors.ndim < sites.ndim else factors
 
     def variance(self, sites: np.ndarray) -> np.ndarray:
         sill = 0.0 if self.model in UNBOUNDED else self.partial_sill
         if self.amplitude is None:
             return np.full(sites.shape[:-1], float(sill))
-        return sill * self.amplitude(sites) ** 2
+        return sill * np.sum(self.loadings(sites) ** 2, axis=-1)
 
 
 class Covariance:
-    """A sum of structures. The nugget is not one of them: it is the engine's `noise`."""
+    """A sum of structures. But for cokriging, the nugget is not one: it is the engine's `noise`."""
 
     def __init__(self, *structures: Structure) -> None:
         self.structures = structures
         self.dimensions = max(len(structure.metric) for structure in structures)
         self.has_sill = not any(structure.model in UNBOUNDED for structure in structures)
-        self.is_compact = all(structure.model == "spherical" for structure in structures)
+        self.is_compact = all(structure.model in COMPACT for structure in structures)
 
     def __call__(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """Between sites (..., n, columns) and (..., m, columns): a new array (..., n, m)."""
@@ -101,6 +106,10 @@ class Covariance:
     def variance(self, sites: np.ndarray) -> np.ndarray:
         """Of each site with itself."""
         return np.sum([structure.variance(sites) for structure in self.structures], axis=0)
+
+    def nugget(self, sites: np.ndarray) -> np.ndarray | float:
+        """The part of the variance that nugget structures hold."""
+        return sum(part.variance(sites) for part in self.structures if part.model == "nugget")
 
     def within_range(self, sites: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """Which sites may lie within a range of some target."""

@@ -9,6 +9,7 @@ from isopach.errors import InputError
 
 LAGS = 15
 DIRECTIONS = (0.0, 45.0, 90.0, 135.0)
+FEW_PAIRS = 20
 MOST_PAIRS = 600_000
 
 
@@ -36,7 +37,8 @@ def experimental_variogram(
 ) -> ExperimentalVariogram:
     """The variogram of pairs within `tolerance` degrees of `azimuth`, or of all pairs.
 
-    It has `lags` equal steps up to `cutoff`, by default a third of the data's diagonal.
+    It has `lags` equal steps up to `cutoff`, by default a third of the data's diagonal, or all of it
+    if that leaves few pairs.
     Above about 1,100 points, the pairs are a sample.
     """
     pairs = Pairs(np.asarray(xy, dtype=float), np.asarray(values, dtype=float), cutoff)
@@ -44,21 +46,35 @@ def experimental_variogram(
 
 
 class Pairs:
-    """The pairs of distinct locations within the cutoff, found once for many variograms."""
+    """The pairs of distinct locations within the cutoff, found once for many variograms.
 
-    def __init__(self, xy: np.ndarray, values: np.ndarray, cutoff: float | None = None) -> None:
+    Each pair's semivariance is net of its points' `error` variances.
+    """
+
+    def __init__(
+        self,
+        xy: np.ndarray,
+        values: np.ndarray,
+        cutoff: float | None = None,
+        error: np.ndarray | None = None,
+    ) -> None:
         if not (np.isfinite(xy).all() and np.isfinite(values).all()):
             raise InputError("A variogram needs finite coordinates and values: leave out the gaps.")
         self.diagonal = float(np.hypot(np.ptp(xy[:, 0]), np.ptp(xy[:, 1])))
-        self.cutoff = cutoff or self.diagonal / 3
         self.is_sample = len(xy) * (len(xy) - 1) > 2 * MOST_PAIRS
         first, second = _sample(xy[:, :2]) if self.is_sample else np.triu_indices(len(xy), 1)
         east, north = (axis.take(first) - axis.take(second) for axis in xy.T[:2])
         distance = np.sqrt(east**2 + north**2)
+        self.cutoff = cutoff or self.diagonal / 3
+        if not cutoff and np.count_nonzero((distance > 0) & (distance <= self.cutoff)) < FEW_PAIRS:
+            self.cutoff = self.diagonal
         kept = np.flatnonzero((distance > 0) & (distance <= self.cutoff * (1 + 1e-9)))
         self.distance = distance[kept]
         self.azimuth = np.degrees(np.arctan2(east[kept], north[kept]))
-        self.semivariance = (values[first[kept]] - values[second[kept]]) ** 2 / 2
+        first, second = first[kept], second[kept]
+        self.semivariance = (values[first] - values[second]) ** 2 / 2
+        if error is not None:
+            self.semivariance -= (error[first] + error[second]) / 2
 
     def variogram(
         self, azimuth: float | None = None, tolerance: float = 22.5, lags: int = LAGS

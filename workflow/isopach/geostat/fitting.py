@@ -75,11 +75,12 @@ def _pool(pairs: Pairs, sectors: int) -> Classes:
         lag * sectors + sector, pairs.distance, pairs.semivariance, np.cos(turn), np.sin(turn)
     )
     # gstat's weights. A sector takes its lag's distance, or one close pair could decide the fit.
-    lag_of_class = np.unique(
-        np.flatnonzero(np.bincount(lag * sectors + sector)) // sectors, return_inverse=True
-    )[1]
-    lag_distance = class_means(lag, pairs.distance)[1][lag_of_class]
-    weight = count / lag_distance**2
+    lags = np.flatnonzero(np.bincount(lag * sectors + sector)) // sectors
+    pooled = np.bincount(lags, count)[lags]
+    weight = count / (np.bincount(lags, count * distance)[lags] / pooled) ** 2
+    if pairs.is_sample:  # over so wide a span of lags, only relative errors compare
+        level = np.bincount(lags, count * np.abs(semivariance))[lags] / pooled
+        weight = count / (level / (level.max() or 1.0) + 1e-6) ** 2
     return Classes(distance, semivariance, cosine + 1j * sine, weight / weight.sum())
 
 
@@ -103,7 +104,7 @@ def _score(
         partial_sill = np.maximum(cross - settings["nugget"][:, 0] * mean_rise, 0) / square
     else:
         slope = (cross - mean_rise * mean_observed) / (square * (1 + 1e-10) - mean_rise**2)
-        partial_sill = np.clip(slope, 0, cross / square)  # the upper bound is a nugget of zero
+        partial_sill = np.maximum(np.minimum(slope, cross / square), 0)  # at most, no nugget
     nugget = np.maximum(mean_observed - partial_sill * mean_rise, 0)
     if "nugget" in settings:
         nugget = settings["nugget"][:, 0]

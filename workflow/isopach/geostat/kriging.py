@@ -32,6 +32,7 @@ class Kriging:
     coefficients, coefficient_covariance: the trend's generalised least-squares fit.
     jitter: noise added at every site to keep the factor stable; 0 for a well-posed model.
     misfit: the weighted sum of squared residuals, one for each variable.
+    log_determinant: of the covariance of the contrasts that the trend leaves.
     degrees_of_freedom: sites less free coefficients; `misfit` over this rescales the model best.
     """
 
@@ -55,7 +56,7 @@ class Kriging:
 
         self._whitened = solve_triangular(self._factor, columns, lower=True, check_finite=False)
         self._root, log_determinant, unseen = _inverse_root(self._whitened, prior)
-        self._log_determinant = log_determinant + 2 * np.log(self._factor.diagonal()).sum()
+        self.log_determinant = log_determinant + 2 * np.log(self._factor.diagonal()).sum()
         self.degrees_of_freedom = len(sites) - np.isinf(prior).sum() + unseen
         self.coefficient_covariance = self._root.T @ self._root
         self.weights, self.coefficients = self.solve(values)
@@ -75,7 +76,7 @@ class Kriging:
     def log_likelihood(self) -> np.ndarray:
         """Restricted, so comparable only between models with the same free trend columns."""
         constant_part = self.degrees_of_freedom * np.log(2 * np.pi)
-        return -0.5 * (self.misfit + self._log_determinant + constant_part)
+        return -0.5 * (self.misfit + self.log_determinant + constant_part)
 
     @cached_property
     def precision(self) -> np.ndarray:

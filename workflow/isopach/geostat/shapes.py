@@ -14,6 +14,11 @@ from scipy.special import gamma, kv
 CAUCHY_RATE = np.exp(3) - 1  # so that it falls as far in one range as the exponential
 
 
+def nugget(distance: np.ndarray, exponent: float) -> np.ndarray:
+    """With a tiny range, the noise that variables measured on one sample have in common."""
+    return np.less(distance, 1, out=distance)
+
+
 def spherical(distance: np.ndarray, exponent: float) -> np.ndarray:
     return _spherical(distance.ravel()).reshape(distance.shape)
 
@@ -98,6 +103,7 @@ def thin_plate(distance: np.ndarray, exponent: float) -> np.ndarray:
 
 
 SHAPES: dict[str, Callable[[np.ndarray, float], np.ndarray]] = {
+    "nugget": nugget,
     "spherical": spherical,
     "exponential": exponential,
     "gaussian": gaussian,
@@ -108,4 +114,5 @@ SHAPES: dict[str, Callable[[np.ndarray, float], np.ndarray]] = {
     "power": power,
     "thin-plate": thin_plate,
 }
+COMPACT = frozenset({"nugget", "spherical"})
 UNBOUNDED = frozenset({"linear", "power", "thin-plate"})

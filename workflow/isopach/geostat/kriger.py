@@ -1,0 +1,201 @@
+"""What every estimator that kriges a surface shares: errors, sources, faults and cokriging.
+
+A subclass has the keywords `faults` and `secondary`, and writes two methods:
+
+- `_fit_systems(sites, values, error)` fits its model to sites of x, y and drift, whose values are
+  free of throws and biases, with `error` as a variance. It returns `System`s on those very rows,
+  with weights that sum to 1.
+- `_describe_fit()` returns its part of `describe()`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from isopach.errors import InputError
+from isopach.geostat.cokriging import MOST_SECONDARY, Secondary, cokrige
+from isopach.geostat.faults import Fault
+from isopach.geostat.findings import describe_offsets, notes_on_points
+from isopach.geostat.offsets import Offsets
+from isopach.geostat.system import System, merge_repeats, places
+from isopach.geostat.variogram import Variogram
+
+
+class Kriger(RegressorMixin, BaseEstimator):
+    """A weighted average of kriging systems, kept as `systems_`."""
+
+    faults: Sequence[Fault] | None
+    secondary: Sequence[Secondary] | None
+    variogram: Variogram | None = None
+    _exact_by_default = False  # whether a point with no stated error counts as having none
+
+    def _fit_systems(
+        self, sites: np.ndarray, values: np.ndarray, error: np.ndarray
+    ) -> list[System]:
+        raise NotImplementedError
+
+    def _describe_fit(self) -> dict:
+        raise NotImplementedError
+
+    def _holds_variogram(self) -> bool:
+        """Whether the user fixed the variogram's scale, which nothing may then refit."""
+        return False
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        error: ArrayLike | None = None,
+        source: ArrayLike | None = None,
+    ) -> Self:
+        """`error` is each value's standard deviation, NaN where unknown; `source` names its survey."""
+        X, y = validate_data(
+            self, X, y, dtype=float, y_numeric=True, ensure_min_features=2, ensure_min_samples=2
+        )
+        if not (np.ptp(X[:, 0]) or np.ptp(X[:, 1])):
+            raise InputError("All points lie at one place: check the x and y columns.")
+        values, error = y.astype(float), _checked_error(error, len(y))
+        variance = np.nan_to_num(error) ** 2
+        self.sources_, labels = _rank_sources(source, variance)
+        self.points_ = {"X": X, "y": values, "error": error, "source": self.sources_[labels]}
+        exact = (variance if self._exact_by_default else error) == 0
+        self._ties = merge_repeats(X[exact & (labels == 0)], values[exact & (labels == 0)])
+
+        self._drift_models = [
+            self._alone(survey)
+            for survey in self.secondary or ()
+            if len(survey.xy) > MOST_SECONDARY
+        ]
+        sites = self.sites(X)
+        sites[:, -1] = labels
+        self.offsets_ = Offsets(self.faults or (), sites)
+        self.offsets_.prior, sizes = np.empty(0), np.empty(0)
+        if len(self.offsets_.known):
+            sizes = self.offsets_.estimate(sites, values, variance, self.variogram)
+        systems = self._fit_systems(
+            sites[:, :-1], values - self.offsets_.total(sites, sizes), variance
+        )
+        values = values - self.offsets_.total(sites, self.offsets_.known)
+        self.systems_ = [
+            self.offsets_.add_to(system, sites, _reconciled(sites, values, system.noise))
+            for system in systems
+        ]
+        self._coregionalisation = None
+        surveys = [survey for survey in self.secondary or () if len(survey.xy) <= MOST_SECONDARY]
+        if surveys:
+            best = max(self.systems_, key=lambda system: system.weight)
+            surveys = [survey.unfaulted(self.offsets_) for survey in surveys]
+            system, self._coregionalisation = cokrige(best, surveys, self._holds_variogram())
+            self.systems_ = [system]
+        for system in self.systems_:
+            system.solver  # noqa: B018 (factor now, so that predicting changes nothing)
+        return self
+
+    def _alone(self, survey: Secondary) -> "Kriger":
+        """A dense survey's own map. Our throws are in other units, so it estimates its own."""
+        faults = [replace(fault, throw=None) for fault in self.faults or ()]
+        return type(self)().set_params(faults=faults).fit(survey.xy, survey.values)
+
+    def sites(self, X: np.ndarray) -> np.ndarray:
+        """The engine's sites: `X`, each dense survey as drift, and the reference source's label."""
+        drift = [model.predict(X[:, :2]) for model in self._drift_models]
+        return np.column_stack([X, *drift, np.zeros(len(X))])
+
+    def predict(
+        self, X: ArrayLike, return_std: bool = False
+    ) -> np.ndarray | tuple[np.ndarray, np.ndarray]:
+        """The estimate, and if asked the standard deviation of a new measurement about it."""
+        check_is_fitted(self)
+        sites = self.sites(validate_data(self, X, dtype=float, reset=False))
+        if return_std:
+            mean, variance = self.moments(sites, with_nugget=True)
+            return mean, np.sqrt(variance)
+        mean = self.offsets_.total(sites, self.offsets_.known)
+        for system in self.systems_:
+            mean += system.weight * system.solver.predict(sites)
+        rows, values = self.ties(sites)
+        mean[rows] = values
+        return mean
+
+    def moments(self, sites: np.ndarray, with_nugget: bool) -> tuple[np.ndarray, np.ndarray]:
+        """The mean and variance of a new measurement, or of the surface itself."""
+        mean, variance, total = np.zeros(len(sites)), np.zeros(len(sites)), 0.0
+        for system in self.systems_:
+            estimate, own = system.solver.predict_with_variance(sites)
+            own += system.nugget if with_nugget else -system.covariance.nugget(sites[:1])
+            share = system.weight / (total + system.weight)
+            estimate = estimate - mean
+            variance += share * (np.maximum(own, 0) - variance)
+            if total:  # the systems' disagreement is uncertainty too
+                variance += share * (1 - share) * estimate**2
+            mean += share * estimate
+            total += system.weight
+        mean += self.offsets_.total(sites, self.offsets_.known)
+        rows, values = self.ties(sites)
+        mean[rows], variance[rows] = values, 0
+        return mean, variance
+
+    def ties(self, sites: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of `sites` that lie exactly on an error-free well, and the values there."""
+        wells, values = self._ties
+        rows = np.flatnonzero(np.isin(_digest(sites), _digest(wells), kind="table"))
+        at = np.searchsorted(wells[:, :2] @ [1, 1j], sites[rows, :2] @ [1, 1j])
+        at = np.minimum(at, len(wells) - 1)
+        same = (wells[at, :2] == sites[rows, :2]).all(axis=1)
+        return rows[same], values[at[same]]
+
+    def describe(self) -> dict:
+        """What the fit learned, ready for JSON. docs/kriging.md lists the keys."""
+        check_is_fitted(self)
+        found = self._describe_fit()
+        offsets = describe_offsets(self.offsets_, self.systems_, list(self.sources_))
+        notes = notes_on_points(self.points_["X"], self.points_["y"])
+        notes += found.get("notes", []) + offsets.pop("notes")
+        notes += [
+            f"{survey.name or 'A secondary survey'} is dense, so its own map serves as external drift."
+            for survey in self.secondary or ()
+            if len(survey.xy) > MOST_SECONDARY
+        ]
+        if self._coregionalisation:
+            found["coregionalisation"] = self._coregionalisation
+        return found | offsets | {"notes": notes}
+
+
+def _digest(sites: np.ndarray) -> np.ndarray:
+    """Sixteen bits of each location, to pass over nearly all targets without a search."""
+    bits = (sites[:, 0] * np.pi + sites[:, 1] + 0.0).view(np.uint64)
+    return ((bits * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(48)).astype(np.int32)
+
+
+def _checked_error(error: ArrayLike | None, count: int) -> np.ndarray:
+    error = np.asarray(np.nan if error is None else error, dtype=float)
+    if error.shape not in ((), (count,)) or (error < 0).any() or np.isinf(error).any():
+        raise InputError("The error must be a standard deviation of zero or more for each point.")
+    return np.broadcast_to(error, count)
+
+
+def _rank_sources(source: ArrayLike | None, variance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The sources' names, the most trusted first, and each point's number among them."""
+    if source is None:
+        return np.array([""]), np.zeros(len(variance), dtype=int)
+    if np.shape(source) != variance.shape:
+        raise InputError("The source must be one name for each point.")
+    names, labels = np.unique(np.asarray(source).astype(str), return_inverse=True)
+    errors = [np.median(variance[labels == label]) for label in range(len(names))]
+    not_wells = ["well" not in name.lower() for name in names]
+    order = np.lexsort([np.bincount(labels), not_wells, errors])
+    return names[order], np.argsort(order)[labels]
+
+
+def _reconciled(sites: np.ndarray, values: np.ndarray, noise: float | np.ndarray) -> np.ndarray:
+    """Noise-free values of one source at one place cannot differ: give each their mean."""
+    values = values.copy()
+    for label in np.unique(sites[:, -1]):
+        rows = np.flatnonzero((sites[:, -1] == label) & (noise == 0))
+        values[rows] = merge_repeats(sites[rows], values[rows])[1][places(sites[rows])[1]]
+    return values
