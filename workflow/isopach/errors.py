@@ -1,7 +1,22 @@
 """The one exception that stands for a user's mistake."""
 
-from collections.abc import Iterable
+import errno
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import NoReturn
+
+PREFIX = "isopach: error: "
+
+_MENDS = {
+    errno.EACCES: "change its permissions, or choose another place",
+    errno.EPERM: "change its permissions, or choose another place",
+    errno.EROFS: "choose a folder that you can write to with --out",
+    errno.ENOTDIR: "a file stands where a folder is needed",
+    errno.ENOSPC: "free some space and run again",
+    errno.EDQUOT: "free some space and run again",
+}
 
 
 class InputError(ValueError):
@@ -14,3 +29,21 @@ def suggest(name: str, known: Iterable[str]) -> str:
     if nearest := get_close_matches(name.lower(), by_lower, n=1):
         return f"did you mean '{by_lower[nearest[0]]}'?"
     return f"choose from {', '.join(by_lower.values())}."
+
+
+@contextmanager
+def reporting_mistakes() -> Iterator[None]:
+    """End the program on a mistake, or a refusal by the file system: one sentence, status 2."""
+    try:
+        yield
+    except InputError as error:
+        _stop(str(error))
+    except OSError as error:
+        if error.errno not in _MENDS:
+            raise
+        _stop(f"{error.filename or 'A file'}: {error.strerror}; {_MENDS[error.errno]}.")
+
+
+def _stop(sentence: str) -> NoReturn:
+    print(PREFIX + " ".join(sentence.splitlines()), file=sys.stderr)
+    raise SystemExit(2)

@@ -31,3 +31,7 @@ def figure(name: str, suffix: str = "png") -> str:
 
 def notebook(name: str) -> str:
     return f"notebooks/{name}.ipynb"
+
+
+def log(name: str) -> str:
+    return f"logs/{name}.log"

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from isopach.errors import suggest
+from isopach.errors import InputError, suggest
 from isopach.study.methods import SUPPLIED, Candidate, Entry, Label, Method, expand
 from isopach.study.settings import Settings
 from isopach.study.validation import Validation
@@ -14,11 +14,13 @@ from isopach.study.validation import Validation
 
 @dataclass(frozen=True)
 class Task:
-    """A job that a kind adds to the road. It runs after ingest, and before the report.
+    """One job of the workflow. Those that a kind adds run after ingest, and before the report.
 
     call: "module:function", called with the `Results`, then with `argument` if there is one.
     inputs, outputs: paths in the results folder. figures: the captions of those it draws, by name.
     settings: the part of the study that it reads; a change there reruns it.
+    modules: those that it imports by name, so that a change in their code reruns it too.
+    slow: it starts first, and gets more threads.
     """
 
     call: str
@@ -27,6 +29,13 @@ class Task:
     outputs: tuple[str, ...] = ()
     figures: dict[str, str] = field(default_factory=dict)
     settings: Any = None
+    modules: tuple[str, ...] = ()
+    slow: bool = False
+
+    @property
+    def code(self) -> tuple[str, ...]:
+        """The modules from which all its code is reached."""
+        return (self.call.partition(":")[0], *self.modules)
 
 
 class Figures(Settings):
@@ -43,6 +52,7 @@ class Study(Settings):
 
     METHODS: ClassVar[dict[str, Method]]
     DEFAULT_METHODS: ClassVar[tuple[str, ...]]
+    SCORES: ClassVar[tuple[str, ...]]  # those of the short table; the first ranks the methods
     INGESTED: ClassVar[tuple[str, ...]]  # the keys that ingest reads
     SUPPLIED: ClassVar[frozenset[str]] = SUPPLIED  # keywords of estimators that are not settings
 
@@ -59,6 +69,8 @@ class Study(Settings):
     methods: Annotated[dict[Label, Entry], Field(min_length=1, validate_default=True)] = None  # type: ignore[assignment]
     """Label to settings, or a plain list of methods."""
     validation: Validation = Validation()
+    published: dict[Label, dict[str, float]] = {}  # noqa: RUF012
+    """Published scores by label, such as `ok: {rmse: 100.53}`, to show beside ours."""
     figures: Figures = Figures()
     notebooks: bool = True
     """Whether to run each step's notebook."""
@@ -92,6 +104,22 @@ class Study(Settings):
         labels = [entry] if entry else self.methods
         return [each for label in labels for each in expand(label, self.methods[label])]
 
+    def labels(self, entry: str | None = None) -> list[str]:
+        return [candidate.label for candidate in self.candidates(entry)]
+
+    def captions(self) -> dict[str, str]:
+        """Every figure's caption, by name."""
+        return {name: text for task in self.tasks().values() for name, text in task.figures.items()}
+
+    def check_size(self, entry: str, points: int) -> None:
+        """Refuse a method that cannot serve so many points."""
+        limit = getattr(self.METHODS[self.methods[entry].method].load(), "max_points", None)
+        if limit and points > limit:
+            raise InputError(
+                f"methods.{entry}: it serves at most {limit:,} points and the data have "
+                f"{points:,}; leave it out, or use fewer points."
+            )
+
     def ingest_settings(self) -> dict[str, Any]:
         """What the data set depends on."""
         return {key: getattr(self, key) for key in self.INGESTED}
@@ -113,5 +141,21 @@ class Study(Settings):
         return {}
 
     def step_notebooks(self) -> dict[str, list[str]]:
-        """The notebooks to run, and the tasks whose results each one shows."""
-        return {"data": [], "methods": [], "validation": [], "comparison": list(self.tasks())}
+        """The notebooks to run, each with the tasks whose results and figures it shows.
+
+        Figures go by their task's name: `figures_data`, `figures_of_<entry>`, `figures_validation`,
+        and the rest to the comparison.
+        """
+        drawing = [name for name, task in self.tasks().items() if task.figures]
+        prefixes = {"data": "data", "methods": "of_", "validation": "validation"}
+        shown = {
+            notebook: [name for name in drawing if name.startswith(f"figures_{prefix}")]
+            for notebook, prefix in prefixes.items()
+        }
+        rest = [name for name in drawing if not any(name in names for names in shown.values())]
+        return {
+            "data": shown["data"],
+            "methods": [*(f"fit_{label}" for label in self.methods), *shown["methods"]],
+            "validation": ["folds", *shown["validation"]],
+            "comparison": ["score", *rest],
+        }

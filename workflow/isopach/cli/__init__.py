@@ -1,0 +1,1 @@
+"""The `isopach` command."""

@@ -1,0 +1,3 @@
+from isopach.cli.main import main
+
+main()

@@ -1,0 +1,80 @@
+"""Run Snakemake in this process, with its chatter sent to a log."""
+
+import os
+import sys
+import time
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+from isopach.errors import PREFIX, InputError
+from isopach.study import layout
+
+# Snakemake's options that run nothing, and whose answer the user wants to see.
+_LOOKING = {"-n", "--dry-run", "--dryrun", "--dag", "--rulegraph", "--filegraph", "--lint", "-h"}
+_LOOKING |= {"--summary", "-S", "--list-rules", "--list", "-l", "--report", "--help"}
+
+
+def add_launch_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, metavar="DIR", help="default: results/<name>")
+    parser.add_argument("--cores", type=_count, metavar="N", help="default: all")
+    parser.add_argument("--verbose", action="store_true", help="show Snakemake's own messages")
+
+
+def only_looks(options: Namespace) -> bool:
+    return any(word.partition("=")[0] in _LOOKING for word in options.snakemake)
+
+
+def launch(snakefile: Path, settings: Path, folder: Path, options: Namespace) -> int:
+    """Run a workflow in `folder`, and return the exit status. A job's mistake is raised here."""
+    from snakemake.cli import main
+
+    from isopach.parallel import cores
+
+    words = ["--configfile", settings, "--snakefile", snakefile, "--directory", folder]
+    words += [f"--cores={options.cores or cores()}", *options.snakemake]
+    log, start = folder / layout.log("snakemake"), time.time()
+    with nullcontext() if options.verbose or only_looks(options) else _errors_to(log):
+        try:
+            main([str(word) for word in words])
+        except SystemExit as exit:
+            if not exit.code:
+                return 0
+    return _explain_failure(log, start)
+
+
+def _explain_failure(log: Path, start: float) -> int:
+    fresh = [path for path in log.parent.glob("*.log") if path.stat().st_mtime >= start - 1]
+    lines = [
+        line for path in sorted(fresh) for line in path.read_text(errors="replace").splitlines()
+    ]
+    for line in lines:
+        if line.startswith(PREFIX):
+            raise InputError(line.removeprefix(PREFIX))
+    if any(
+        line.startswith(("Terminating processes on user", "KeyboardInterrupt")) for line in lines
+    ):
+        raise KeyboardInterrupt
+    print(f"isopach: the run failed; the logs in {log.parent} say where.", file=sys.stderr)
+    return 1
+
+
+@contextmanager
+def _errors_to(log: Path) -> Iterator[None]:
+    """Send standard error, this process's and its children's, to a file."""
+    terminal = os.dup(2)
+    with log.open("w") as file:
+        os.dup2(file.fileno(), 2)
+        try:
+            yield
+        finally:
+            sys.stderr.flush()
+            os.dup2(terminal, 2)
+            os.close(terminal)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"'{text}' is not a whole number above 0")
+    return int(text)

@@ -1,0 +1,90 @@
+"""The look of every figure, and how it is saved."""
+
+import math
+from pathlib import Path
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from isopach.files.plain import replacing
+from isopach.study import layout
+from isopach.study.results import Results
+from isopach.study.study import Figures
+
+INK, BLUE, ORANGE, GREY = "#1c2430", "#1d5c96", "#d55e00", "#8a96a6"
+
+mpl.rcdefaults()
+mpl.rcParams.update(
+    {
+        "axes.formatter.limits": (-4, 7),
+        "axes.formatter.useoffset": False,
+        "axes.linewidth": 0.6,
+        "axes.prop_cycle": mpl.cycler(
+            color=[BLUE, ORANGE, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", INK, GREY]
+        ),
+        "axes.spines.right": False,
+        "axes.spines.top": False,
+        "axes.titlelocation": "left",
+        "axes.titlesize": 9,
+        "axes.titley": 1,  # placing it automatically would measure every tick label
+        "font.size": 8,
+        "legend.frameon": False,
+        "lines.linewidth": 1.2,
+        "pdf.fonttype": 42,
+        "svg.hashsalt": "isopach",
+        "text.parse_math": False,  # a `$` in a user's name stays a `$`
+    }
+)
+
+
+def panels(
+    count: int, *, across: int = 4, size: tuple[float, float] = (2.7, 2.5), share: bool = False
+) -> tuple[Figure, list[Axes]]:
+    """A figure of `count` panels in rows, each `size` inches with its labels."""
+    rows = math.ceil(count / across)
+    columns = math.ceil(count / rows)
+    width, height = columns * size[0] + 0.3, rows * size[1] + 0.2
+    figure = Figure(figsize=(width, height))
+    # Margins are fixed in inches, since a layout engine would double the time to draw.
+    grid = figure.add_gridspec(
+        rows,
+        columns,
+        left=0.8 / width,
+        right=1 - 0.2 / width,
+        bottom=0.55 / height,
+        top=1 - 0.4 / height,
+        wspace=0.75 / (size[0] - 0.75),
+        hspace=0.75 / (size[1] - 0.75),
+    )
+    first = figure.add_subplot(grid[0])
+    shared = {"sharex": first, "sharey": first} if share else {}
+    return figure, [first, *(figure.add_subplot(grid[i], **shared) for i in range(1, count))]
+
+
+def save(results: Results, name: str, figure: Figure) -> None:
+    """Save one of a study's figures."""
+    save_in(results.folder, name, figure, results.study.figures, results.dataset.synthetic)
+
+
+def save_in(folder: Path, name: str, figure: Figure, settings: Figures, synthetic: bool) -> None:
+    """Save a figure in each format, with the same bytes every time."""
+    if synthetic:
+        figure.text(
+            0.995, 0.995, "Synthetic data", ha="right", va="top", color=ORANGE, weight="bold"
+        )
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        if axis.get_scale() == "log":  # its own labels need the maths that is switched off
+            axis.set_major_formatter("{x:g}")
+            axis.set_minor_formatter("")
+    figure.set_dpi(settings.dpi)
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    image = Image.frombuffer("RGBA", canvas.get_width_height(), bytes(canvas.buffer_rgba()))
+    with replacing(folder / layout.figure(name)) as scratch:
+        image.convert("RGB").save(scratch, compress_level=2, dpi=(settings.dpi, settings.dpi))
+    for suffix in settings.also:
+        with replacing(folder / layout.figure(name, suffix)) as scratch:
+            figure.savefig(scratch, metadata={"Date" if suffix == "svg" else "CreationDate": None})

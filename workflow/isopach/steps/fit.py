@@ -1,0 +1,41 @@
+"""Fit one entry of the study's methods: on all the data for its products, and in every fold."""
+
+import logging
+import time
+
+from isopach.files.plain import write_json
+from isopach.kinds import part
+from isopach.study import layout
+from isopach.study.dataset import Dataset
+from isopach.study.methods import Candidate
+from isopach.study.results import Results
+from isopach.study.study import Study
+from isopach.validation.loop import Estimator, cross_validate, fit
+from isopach.validation.seeds import derive
+
+
+def run(results: Results, entry: str) -> None:
+    study, start = results.study, time.monotonic()
+    samples = part(study, "model").samples(results.dataset)
+    study.check_size(entry, len(samples))
+    for candidate in study.candidates(entry):
+        estimator, seed = build(study, results.dataset, candidate)
+        fitted = fit(estimator, samples, derive(seed, "all"))
+        record = {
+            "learned": fitted.describe() if hasattr(fitted, "describe") else {},
+            **part(study, "products").write(results, candidate.label, fitted),
+        }
+        if study.validation.tuning == "once" and hasattr(fitted, "frozen"):
+            estimator = fitted.frozen()
+        predictions = cross_validate(estimator, samples, results.splits, seed, candidate.label)
+        results.save_predictions(candidate.label, samples, predictions)
+        write_json(results.folder / layout.fit(candidate.label), record)
+    seconds = time.monotonic() - start
+    logging.getLogger("isopach").info("%s: fitted and cross-validated in %.1f s", entry, seconds)
+
+
+def build(study: Study, dataset: Dataset, candidate: Candidate) -> tuple[Estimator, int]:
+    """A candidate's unfitted estimator, and the seed that its fits derive theirs from."""
+    seed = derive(study.seed, candidate.method)
+    context = {"search_seed": derive(seed, "search"), **part(study, "model").context(dataset)}
+    return study.METHODS[candidate.method].build(candidate.settings, context), seed

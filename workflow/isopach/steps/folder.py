@@ -1,0 +1,107 @@
+"""The care of a results folder: only ours is written to, and by one run at a time."""
+
+import os
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from isopach.errors import InputError
+from isopach.files.plain import write_text
+from isopach.kinds import load_study
+from isopach.steps.plan import files, plan
+from isopach.study import layout
+from isopach.study.loading import to_yaml
+from isopach.study.settings import sources
+from isopach.study.study import Study
+
+STATE = ".snakemake/isopach"  # stamps and locks
+
+# Lists every file that a run has planned here. It marks the folder as ours.
+_LEDGER = "logs/written.txt"
+
+_held: dict[Path, FileLock] = {}
+
+
+def default_folder(study: Study, path: Path) -> Path:
+    """results/<name>; but the study.yaml of a results folder runs again in that folder."""
+    if path.name == layout.STUDY and (path.parent / _LEDGER).is_file():
+        return path.parent.resolve()
+    return Path("results", study.name).resolve()
+
+
+def check(folder: Path, study: Study) -> None:
+    """Refuse a missing input, and a folder where a result would replace a file that is not ours."""
+    planned = _planned(study)
+    for source in sources(study):
+        path = source.local()
+        if path.is_relative_to(folder) and path.relative_to(folder).as_posix() in planned:
+            raise InputError(
+                f"{path} is an input, and a result would replace it: use another --out."
+            )
+    check_room(folder, planned)
+
+
+def check_room(folder: Path, planned: set[str]) -> None:
+    """Refuse to write `planned` where any of them is there already, and was not written by us."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file: give --out a folder.")
+    for name in sorted(planned - _ours(folder)):
+        if os.path.lexists(folder / name):
+            raise InputError(
+                f"{folder / name} was not written by isopach, and a result would replace it: "
+                "use another --out, or move the file."
+            )
+
+
+def claim(folder: Path, study: Study) -> None:
+    """Hold the folder until this process ends, and leave there the study that the jobs read."""
+    hold(folder, _planned(study))
+    if not _holds(folder / layout.STUDY, study):
+        (folder / layout.MANIFEST).unlink(missing_ok=True)
+        write_text(folder / layout.STUDY, to_yaml(study))
+
+
+def hold(folder: Path, planned: set[str]) -> None:
+    """Lock the folder until this process ends, and record that `planned` are ours."""
+    (folder / STATE).mkdir(parents=True, exist_ok=True)
+    try:
+        _held.setdefault(folder, FileLock(folder / STATE / "run.lock")).acquire(timeout=0)
+    except Timeout:
+        raise InputError(
+            f"{folder} is in use by another run: wait for it, or use another --out."
+        ) from None
+    _record(folder, _ours(folder) | planned)
+
+
+def tidy(folder: Path, study: Study) -> None:
+    """Remove what earlier runs wrote and this study does not, and what killed jobs left."""
+    planned = _planned(study)
+    for name in _ours(folder) - planned:
+        if (folder / name).resolve().is_relative_to(folder.resolve()):
+            (folder / name).unlink(missing_ok=True)
+    for parent in {(folder / name).parent for name in planned}:
+        for scratch in parent.glob(".partial-*"):
+            scratch.unlink(missing_ok=True)
+    _record(folder, planned)
+
+
+def _planned(study: Study) -> set[str]:
+    tasks = plan(study)
+    return {layout.STUDY, layout.log("snakemake"), *files(tasks), *map(layout.log, tasks)}
+
+
+def _ours(folder: Path) -> set[str]:
+    ledger = folder / _LEDGER
+    return set(ledger.read_text("utf-8").splitlines()) if ledger.is_file() else set()
+
+
+def _record(folder: Path, names: set[str]) -> None:
+    write_text(folder / _LEDGER, "".join(f"{name}\n" for name in sorted(names)))
+
+
+def _holds(path: Path, study: Study) -> bool:
+    """Whether the file says this study already; then a user's comments in it are kept."""
+    try:
+        return to_yaml(load_study(path)) == to_yaml(study)
+    except InputError:
+        return False

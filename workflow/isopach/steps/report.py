@@ -1,0 +1,83 @@
+"""Write report.html: the verdict, the kind's own results, then the evidence."""
+
+import logging
+
+import pandas as pd
+
+from isopach.kinds import part
+from isopach.report.page import Bullets, Picture, Section, Table, write_page
+from isopach.report.tables import summary
+from isopach.study import layout
+from isopach.study.dataset import Remark
+from isopach.study.results import Results
+
+_REMARKS_SHOWN = 2_000
+
+
+def run(results: Results) -> None:
+    study, dataset = results.study, results.dataset
+    sections = [
+        _verdict(results),
+        *part(study, "page").sections(results),
+        _data(results),
+        _scores(results),
+        _methods(results),
+    ]
+    write_page(
+        results.folder / layout.REPORT,
+        title=study.title or study.name,
+        lead=study.description,
+        synthetic=dataset.synthetic,
+        sections=sections,
+        captions=study.captions(),
+    )
+    logging.getLogger("isopach").info("Wrote the report")
+
+
+def _verdict(results: Results) -> Section:
+    table = summary(results.study, results.comparison)
+    entries = table["Method"].isin(results.study.methods)
+    return Section(
+        "Verdict",
+        Bullets(results.json(layout.VERDICT)["sentences"], tone="verdict"),
+        Bullets(results.dataset.warnings, tone="warning"),
+        Table(table[entries], "Cross-validated scores."),
+        Table(table[~entries], "Variations, each of one setting.", folded=True),
+    )
+
+
+def _data(results: Results) -> Section:
+    remarks = results.dataset.remarks
+    caption = f"Remarks on rows of the input ({len(remarks):,}); {layout.REMARKS} lists them all."
+    rows = pd.DataFrame(remarks[:_REMARKS_SHOWN], columns=Remark._fields).astype({"row": "Int64"})
+    return Section(
+        "The data",
+        Bullets(results.dataset.read),
+        Picture("data"),
+        Table(rows.rename(columns=str.capitalize), caption, folded=len(rows) > 12),
+    )
+
+
+def _scores(results: Results) -> Section:
+    caption = f"Every column of {layout.COMPARISON}."
+    return Section("All scores", Table(results.comparison, caption, folded=True))
+
+
+def _methods(results: Results) -> Section:
+    study = results.study
+    rows = [
+        {
+            "Label": label,
+            "Method": study.METHODS[entry.method].title,
+            "Settings": "; ".join(
+                f"{key}: {value}" for key, value in entry.settings.items() if value is not None
+            ),
+        }
+        for label, entry in study.methods.items()
+    ]
+    return Section(
+        "Methods and provenance",
+        Table(pd.DataFrame(rows), "A setting that is not listed is fitted, or not used."),
+        f"The seed is {study.seed}. Beside this page, {layout.STUDY} holds every setting and "
+        f"{layout.MANIFEST} the hashes and versions. To check them all, run: isopach audit FOLDER",
+    )

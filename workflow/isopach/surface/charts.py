@@ -1,0 +1,77 @@
+"""A surface study's charts: variograms, observed against predicted, and training curves."""
+
+from dataclasses import fields
+
+import numpy as np
+
+from isopach.report.charts import cross_plot, training_curves
+from isopach.report.figures import BLUE, GREY, INK, ORANGE, panels, save
+from isopach.report.tables import heading
+from isopach.study.results import Results
+from isopach.surface.area import Area
+from isopach.surface.settings import VARIOGRAM, SurfaceStudy
+from isopach.surface.sheet import with_unit
+
+_COMPASS = {0: "N–S", 45: "NE–SW", 90: "E–W", 135: "NW–SE"}
+
+
+def draw_variogram(results: Results[SurfaceStudy]) -> None:
+    from isopach.geostat.variogram import Variogram
+
+    area, found = Area(**results.dataset.about), results.json(VARIOGRAM)
+    model = Variogram(**{field.name: found[field.name] for field in fields(Variogram)})
+    autos = [results.fit(label)["learned"] for label in results.study.entries("auto")[:1]]
+    curves = {curve["azimuth"]: curve for auto in autos for curve in auto.get("curves", [])}
+    reach = max(max(each["distance"], default=0) for each in found["directions"]) or model.range
+    top = max(max(each["semivariance"], default=0) for each in found["directions"])
+
+    figure, axes = panels(4, across=2, size=(4.4, 2.9), share=True)
+    for panel, each in zip(axes, found["directions"], strict=True):
+        azimuth, lags = each["azimuth"], np.linspace(1e-6, 1.05, 200) * reach
+        sizes = 8 + 45 * np.array(each["pairs"]) / max(each["pairs"], default=1)
+        panel.scatter(each["distance"], each["semivariance"], sizes, INK, lw=0, zorder=3)
+        for *place, pairs in zip(
+            each["distance"], each["semivariance"], each["pairs"], strict=True
+        ):
+            style = {"textcoords": "offset points", "ha": "center", "size": 6, "color": GREY}
+            panel.annotate(
+                f"{pairs:.0f}" if pairs < 1e4 else f"{pairs / 1e3:.0f}k", place, (0, 5), **style
+            )
+        panel.plot(lags, model(lags, azimuth), color=BLUE, label=f"ok: {model.model}")
+        if curve := curves.get(azimuth):
+            panel.plot(curve["distance"], curve["semivariance"], "--", color=ORANGE, label="auto")
+        panel.set(
+            title=f"Azimuth {azimuth:g}° ({_COMPASS[azimuth]})",
+            xlabel=with_unit("Distance", area.length_unit),
+            ylabel=with_unit("Semivariance", squared(area.unit)),
+            xlim=(0, lags[-1]),
+            ylim=(0, 1.15 * top or 1),
+        )
+    axes[0].legend(loc="upper left")
+    save(results, "variogram", figure)
+
+
+def squared(unit: str) -> str:
+    if not unit:
+        return ""
+    return f"{unit}²" if unit.isalpha() else f"({unit})²"
+
+
+def draw_fits(results: Results[SurfaceStudy]) -> None:
+    study, split = results.study, results.splits[0]
+    unit = Area(**results.dataset.about).unit
+    observed = results.dataset.points["value"].to_numpy(float)[split.tested]
+    figure, axes = panels(len(study.methods), share=True)
+    for panel, label in zip(axes, study.methods, strict=True):
+        cross_plot(panel, observed, results.predictions(label)[0].mean)
+        panel.set(xlabel=with_unit("Observed", unit), ylabel=with_unit("Predicted", unit))
+        panel.set_title(f"{label}, {heading(split.protocol, capital=False)} folds")
+    save(results, "observed-predicted", figure)
+
+    if networks := study.networks():
+        figure, axes = panels(len(networks), size=(2.7, 2.1))
+        for panel, label in zip(axes, networks, strict=True):
+            training_curves(panel, results.fit(label)["learned"]["history"])
+            panel.set_title(label, size=8)
+        axes[0].legend()
+        save(results, "training", figure)

@@ -1,0 +1,91 @@
+"""A surface study's maps: of the data, of each method, and side by side."""
+
+import numpy as np
+
+from isopach.files.rasters import read_raster
+from isopach.report.charts import thinned
+from isopach.report.figures import GREY, INK, save
+from isopach.study.results import Results
+from isopach.surface.area import Area
+from isopach.surface.settings import SurfaceStudy, map_path
+from isopach.surface.sheet import Scale, Sheet
+
+
+def draw_data(results: Results[SurfaceStudy]) -> None:
+    sheet, scale = new_sheet(results, 2, bars=2)
+    points = results.dataset.points
+    shown = points[thinned(len(points))]
+    sheet.panels[0].scatter(
+        shown["x"],
+        shown["y"],
+        s=np.clip(4000 / len(shown), 4, 22),
+        c=scale.mappable.to_rgba(shown["value"].to_numpy()),
+        edgecolors=INK,
+        linewidths=0.25,
+        zorder=4,
+    )
+    sheet.title(0, f"{len(points):,} points")
+    sheet.colour_bar(scale, 0)
+
+    box = sheet.panels[1].get_position(original=True)
+    sheet.panels[1].remove()
+    histogram = sheet.figure.add_axes((box.x0 + 0.06, box.y0, box.width, box.height))
+    histogram.stairs(*np.histogram(points["value"], 25), fill=True, color=GREY)
+    histogram.set(xlabel=scale.label, ylabel="Points", title="b) Their values")
+    histogram.locator_params(nbins=5)
+    save(results, "data", sheet.figure)
+
+
+def draw_method(results: Results[SurfaceStudy], entry: str) -> None:
+    """An entry's map and its variations; or, if it has none, its map and its uncertainty."""
+    candidates = results.study.candidates(entry)
+    bands = [read_map(results, candidate.label) for candidate in candidates]
+    if len(bands) == 1 and len(bands[0]) == 2:
+        sheet, scale = new_sheet(results, 2, bars=2)
+        spread = Scale.of_spread(sheet.area, bands[0][1])
+        sheet.draw(1, "Uncertainty of a new measurement", bands[0][1], spread, contours=False)
+        sheet.colour_bar(spread, 1)
+        sheet.colour_bar(scale, 0)
+    else:
+        sheet, scale = new_sheet(results, len(bands))
+        sheet.colour_bar(scale)
+    for index, candidate in enumerate(candidates):
+        sheet.draw(index, candidate.change or entry, bands[index][0], scale)
+    save(results, f"map-{entry}", sheet.figure)
+
+
+def draw_comparison(results: Results[SurfaceStudy]) -> None:
+    study = results.study
+    maps = {label: read_map(results, label)[0] for label in study.mapped()}
+    truth = {}
+    if study.synthetic:
+        from isopach.surface.synthetic import true_surface
+
+        inside = Area(**results.dataset.about).mask()
+        truth = {"The true surface": np.where(inside, true_surface(study), np.nan)}
+    sheet, scale = new_sheet(results, len(truth | maps))
+    for index, (title, values) in enumerate((truth | maps).items()):
+        sheet.draw(index, title, values, scale)
+    sheet.colour_bar(scale)
+    save(results, "maps", sheet.figure)
+
+    first, *others = maps
+    if others:
+        sheet, _ = new_sheet(results, len(others))
+        differences = np.array([maps[label] - maps[first] for label in others])
+        scale = Scale.of_differences(sheet.area, differences.ravel()[::7])
+        for index, label in enumerate(others):
+            sheet.draw(index, f"{label} − {first}", differences[index], scale, contours=False)
+        sheet.colour_bar(scale)
+        save(results, "differences", sheet.figure)
+
+
+def new_sheet(results: Results, count: int, bars: int = 1) -> tuple[Sheet, Scale]:
+    """An empty sheet of the study's area, and the colour scale that all its maps share."""
+    area, points = Area(**results.dataset.about), results.dataset.points
+    sheet = Sheet(area, points[["x", "y"]].to_numpy(float), count, bars)
+    return sheet, Scale.of_values(area, points["value"].to_numpy(float))
+
+
+def read_map(results: Results, label: str) -> np.ndarray:
+    return read_raster(results.folder / map_path(label))[1]

@@ -1,0 +1,39 @@
+"""What a method leaves once fitted on all the points: its map, and its score on a holdout."""
+
+from typing import Any
+
+import numpy as np
+
+from isopach.files.rasters import write_raster
+from isopach.study.results import Results
+from isopach.surface import model
+from isopach.surface.area import Area
+from isopach.surface.settings import map_path
+from isopach.validation.loop import Estimator, predict
+
+
+def write(results: Results, label: str, fitted: Estimator) -> dict[str, Any]:
+    """Write the map. What is returned joins fits/<label>.json, and its `scores` the comparison."""
+    dataset = results.dataset
+    area, samples = Area(**dataset.about), model.samples(dataset)
+    inside = area.mask()
+    prediction = predict(fitted, area.grid.nodes()[inside.ravel()], samples)
+    layers = [layer for layer in (prediction.mean, prediction.std) if layer is not None]
+    bands = np.full((len(layers), *area.grid.shape), np.nan, dtype=np.float32)
+    bands[:, inside] = layers
+    name = f"Synthetic: {area.label}" if dataset.synthetic else area.label
+    write_raster(
+        results.folder / map_path(label),
+        area.grid,
+        bands,
+        area.crs,
+        descriptions=(name, "Standard deviation"),
+        unit=area.unit,
+    )
+    scores = {}
+    if (holdout := dataset.tables.get("holdout")) is not None:
+        error = (
+            predict(fitted, holdout[["x", "y"]].to_numpy(float), samples).mean - holdout["value"]
+        )
+        scores = {"holdout_mae": error.abs().mean(), "holdout_rmse": (error**2).mean() ** 0.5}
+    return {"scores": scores}

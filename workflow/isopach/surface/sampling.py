@@ -1,0 +1,46 @@
+"""Sample a well-known surface as exploration would: in fields, along seismic lines, and a few wells."""
+
+import numpy as np
+
+FIELDS, LINES = 5, 6
+IN_FIELDS, ON_LINES = 0.35, 0.55  # shares of the points; the rest are regional wells
+FIELD_RADIUS = 0.035  # as a share of the area's width
+
+
+def fields_and_lines(
+    xy: np.ndarray, count: int, rng: np.random.Generator
+) -> tuple[np.ndarray, list[str]]:
+    """Choose `count` distinct rows of `xy`, and name the field, line or well of each."""
+    from scipy.spatial import KDTree
+
+    tree = KDTree(xy, balanced_tree=False, compact_nodes=False)
+    width = float(np.ptp(xy, axis=0).mean())
+    chosen: dict[int, str] = {}
+
+    def take(wanted: np.ndarray, name: str) -> None:
+        for row in tree.query(wanted)[1]:
+            chosen.setdefault(int(row), name)
+
+    for number in range(1, FIELDS + 1):
+        offsets = rng.normal(0, FIELD_RADIUS * width, (int(count * IN_FIELDS / FIELDS), 2))
+        take(rng.choice(xy) + offsets, f"field {number}")
+    strike = rng.uniform(0, np.pi)
+    for number in range(LINES):
+        # Half run one way and half across, each half spread over the area.
+        angle = strike + number % 2 * np.pi / 2 + rng.normal(0, 0.1)
+        share = (number // 2 + rng.uniform(0.2, 0.8)) / (LINES // 2)
+        take(_line(xy, angle, share, int(count * ON_LINES / LINES), width), f"line {number + 1}")
+    for row in rng.permutation(len(xy)):
+        if len(chosen) == count:
+            break
+        chosen.setdefault(int(row), f"well {len(chosen) + 1}")
+    return np.array(list(chosen)), list(chosen.values())
+
+
+def _line(xy: np.ndarray, angle: float, share: float, count: int, width: float) -> np.ndarray:
+    """Evenly spaced stations from edge to edge, with `share` of the area to one side."""
+    axes = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    along, across = axes @ xy.T
+    offset = np.quantile(across, share, method="nearest")
+    near = along[abs(across - offset) <= 0.01 * width]
+    return np.column_stack([np.linspace(near.min(), near.max(), count), [offset] * count]) @ axes

@@ -1,0 +1,166 @@
+"""A study of a surface: its methods, its settings, and the jobs that it adds to the road."""
+
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from isopach.study import layout
+from isopach.study.methods import Method
+from isopach.study.settings import Settings, Source
+from isopach.study.study import Study, Task
+from isopach.surface.inputs import Data, Export, GridSettings
+
+METHODS = {
+    "auto": Method("isopach.geostat.auto:AutoKriging", "Automatic kriging"),
+    "ok": Method("isopach.geostat.ordinary:OrdinaryKriging", "Ordinary kriging"),
+    "ok-pykrige": Method("isopach.geostat.pykrige:PyKrigeKriging", "PyKrige's automatic fit"),
+    "idw": Method("isopach.learners.idw:InverseDistance", "Inverse distance weighting"),
+    "nn-manual": Method("isopach.learners.network:Network", "Network, set by hand", slow=True),
+    "nn-tuned": Method("isopach.learners.tuning:TunedNetwork", "Network, tuned", slow=True),
+    "rf": Method("isopach.learners.trees:RandomForest", "Random forest"),
+    "xgb": Method("isopach.learners.trees:BoostedTrees", "Gradient-boosted trees"),
+    "mean": Method("isopach.learners.mean:Mean", "The mean of the data"),
+}
+NETWORKS = ("nn-manual", "nn-tuned")
+VARIOGRAM = "variogram.json"
+
+
+def map_path(label: str) -> str:
+    return f"maps/{label}.tif"
+
+
+class Basin(Settings):
+    """A synthetic basin with the paper's geometry and a known true surface, drawn by the seed."""
+
+    points: Annotated[int, Field(ge=10, le=100_000)] = 191
+    """How many wells and seismic picks sample it."""
+    noise: Annotated[float, Field(ge=0)] = 25.0
+    """The standard deviation of their errors, in metres."""
+
+
+class SurfaceStudy(Study):
+    """Maps of one surface, such as a depth or a thickness, from scattered points."""
+
+    METHODS: ClassVar = METHODS
+    DEFAULT_METHODS: ClassVar = ("auto", "ok", "idw", "mean")
+    SCORES: ClassVar = ("rmse", "mae", "mse")
+    INGESTED: ClassVar = (
+        "data",
+        "synthetic",
+        "holdout",
+        "boundary",
+        "faults",
+        "grid",
+        "lower_bound",
+    )
+
+    kind: Literal["surface"]
+    data: Data | None = None
+    """The measured points."""
+    synthetic: Basin | None = None
+    """A synthetic basin, in place of `data`."""
+    holdout: Source | None = None
+    """Further points, in the same columns as the data, on which the finished maps are scored."""
+    boundary: Source | None = None
+    """The outline that maps are masked to: a vector file or a table of vertices."""
+    faults: Source | None = None
+    """Fault traces: a vector file or a table of vertices."""
+    grid: GridSettings = GridSettings()
+    lower_bound: float | None = None
+    """Predictions below it are raised to it; 0 for a thickness, unless given."""
+    export: Export = Export()
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        if (self.data is None) == (self.synthetic is None):
+            raise ValueError("give the points as `data: {file: ...}`, or else `synthetic: {}`")
+        return self
+
+    def entries(self, *methods: str) -> list[str]:
+        """The labels of the entries that use any of these methods."""
+        return [label for label, entry in self.methods.items() if entry.method in methods]
+
+    def ingest_settings(self) -> dict[str, Any]:
+        drawn = self.data is None or self.data.sample
+        return super().ingest_settings() | {"seed": self.seed if drawn else None}
+
+    def tables(self) -> list[str]:
+        return ["holdout"] if self.holdout or self.synthetic else []
+
+    def products(self, label: str) -> list[str]:
+        return [map_path(label)]
+
+    def tasks(self) -> dict[str, Task]:
+        return self._variogram_tasks() | self._map_tasks() | self._comparison_tasks()
+
+    def step_notebooks(self) -> dict[str, list[str]]:
+        notebooks = super().step_notebooks()
+        notebooks["comparison"].remove("figures_variogram")
+        return notebooks | {"variogram": ["variogram", "figures_variogram"]}
+
+    def _variogram_tasks(self) -> dict[str, Task]:
+        return {
+            "variogram": Task(
+                "isopach.surface.variogram:run",
+                outputs=(VARIOGRAM,),
+                settings=[self.methods[label].settings for label in self.entries("ok")[:1]],
+            ),
+            "figures_variogram": Task(
+                "isopach.surface.charts:draw_variogram",
+                inputs=(VARIOGRAM, *map(layout.fit, self.entries("auto")[:1])),
+                figures={
+                    "variogram": "Experimental variograms in four directions, with the number of "
+                    "pairs in each class, and the fitted models."
+                },
+            ),
+        }
+
+    def _map_tasks(self) -> dict[str, Task]:
+        tasks = {
+            "figures_data": Task(
+                "isopach.surface.figures:draw_data",
+                figures={"data": "The points, coloured by value, and their histogram."},
+            )
+        }
+        for label in self.mapped():
+            candidates, title = self.candidates(label), METHODS[self.methods[label].method].title
+            varied = " Each further panel changes one setting." * (len(candidates) > 1)
+            tasks[f"figures_of_{label}"] = Task(
+                "isopach.surface.figures:draw_method",
+                argument=label,
+                inputs=tuple(map(map_path, self.labels(label))),
+                figures={f"map-{label}": f"{title} ({label}).{varied}"},
+            )
+        return tasks
+
+    def _comparison_tasks(self) -> dict[str, Task]:
+        labels, networks = list(self.methods), self.networks()
+        charts = {"observed-predicted": "Out-of-fold predictions against the measured values."}
+        if networks:
+            charts["training"] = "Each network's loss as it trained on all the data."
+        maps = {"maps": "The maps side by side, on one colour scale."}
+        if len(self.mapped()) > 1:
+            maps["differences"] = f"Each map less that of {self.mapped()[0]}."
+        return {
+            "figures_maps": Task(
+                "isopach.surface.figures:draw_comparison",
+                inputs=tuple(map(map_path, self.mapped())),
+                figures=maps,
+                settings=(self.mapped(), self.synthetic),
+            ),
+            "figures_charts": Task(
+                "isopach.surface.charts:draw_fits",
+                inputs=(layout.FOLDS, *map(layout.predictions, labels), *map(layout.fit, networks)),
+                figures=charts,
+                settings=labels,
+            ),
+        }
+
+    def mapped(self) -> list[str]:
+        """The entries whose maps are worth drawing: a flat map only if there is no other."""
+        flat = self.entries("mean")
+        return [label for label in self.methods if label not in flat] or flat
+
+    def networks(self) -> list[str]:
+        """The labels of all networks, variations included."""
+        return [each.label for each in self.candidates() if each.method in NETWORKS]

@@ -1,0 +1,5 @@
+# isopach holds a lock of its own, which the system frees when a run is killed.
+nolock: true
+rerun-incomplete: true
+show-failed-logs: true
+scheduler: greedy

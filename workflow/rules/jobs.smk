@@ -1,0 +1,39 @@
+"""One rule for each job that isopach.steps.plan lists: ingest, folds, fit_ok, ..., manifest."""
+
+
+def outputs(job):
+    # Results appear by rename, so Snakemake need not delete them first, and a failure keeps them.
+    kept = {path: update(path) for path in job.outputs}
+    for path in job.captions:
+        kept[path] = report(
+            kept[path],
+            caption="caption.rst",
+            category="Figures" if path.startswith("figures/") else "Results",
+            labels={"name": Path(path).stem},
+        )
+    return list(kept.values())
+
+
+for job in run.jobs:
+
+    rule:
+        name:
+            job.name
+        input:
+            job.inputs,
+        output:
+            outputs(job),
+            # Gone while the job runs, and after it fails: what it kept is then out of date.
+            touch(job.stamp),
+        log:
+            job.log,
+        conda:
+            "../../envs/conda.yaml"
+        priority: job.priority
+        threads: job.threads(workflow.cores)
+        params:
+            command=job.command,
+            fingerprint=job.fingerprint,
+            captions=job.captions,
+        shell:
+            "{params.command:q} --threads {threads} 2> {log:q}"
