@@ -1,56 +1,44 @@
 """Kriging with no settings. docs/auto.md gives the method."""
 
-from typing import Self
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
 
-from isopach.errors import InputError
 from isopach.geostat.candidate import Candidate, Family
+from isopach.geostat.cokriging import Secondary
 from isopach.geostat.explanation import describe
+from isopach.geostat.faults import Fault
+from isopach.geostat.kriger import Kriger
 from isopach.geostat.likelihood import Likelihood
 from isopach.geostat.roughness import Roughness, distrust
+from isopach.geostat.system import System
 
 PILOT = Family(1.5)
 RIVALS = Family(0.5), Family(1.5, is_anisotropic=False)
 
 
-class AutoKriging(RegressorMixin, BaseEstimator):
+class AutoKriging(Kriger):
     """Kriging that fits its own model, resists bad picks and adapts to local roughness.
 
     Columns of `X` after x and y are external drift.
     """
 
-    def fit(self, X: ArrayLike, y: ArrayLike, error: ArrayLike | None = None) -> Self:
-        sites, values = validate_data(
-            self, X, y, dtype=float, y_numeric=True, ensure_min_features=2, ensure_min_samples=2
-        )
-        if not np.ptp(sites[:, :2], axis=0).any():
-            raise InputError("All points lie at one place: check the x and y columns.")
-        variance = np.broadcast_to(np.square(0.0 if error is None else error), len(sites))
-        self.rows_ = rows = np.lexsort([variance, values, *sites.T])
-        data = Likelihood(sites[rows], values[rows].astype(float), variance[rows])
+    def __init__(
+        self, *, faults: Sequence[Fault] | None = None, secondary: Sequence[Secondary] | None = None
+    ) -> None:
+        self.faults = faults
+        self.secondary = secondary
+
+    def _fit_system(self, sites: np.ndarray, values: np.ndarray, error: np.ndarray) -> System:
+        data = Likelihood(sites, values, error)
         pilot = _adapt(data)
         self.weights_ = _weigh([pilot, *(data.fit(Candidate(f, pilot.deviates)) for f in RIVALS)])
         # A model fitted to these very sites is surer than it should be, the more so for few.
         self.model_ = data.model(self.weights_, inflation=1.1 + 15 / len(sites))
-        self.kriging_ = self.model_.solve()
-        return self
+        return self.model_.system()
 
-    def predict(
-        self, X: ArrayLike, return_std: bool = False
-    ) -> np.ndarray | tuple[np.ndarray, np.ndarray]:
-        check_is_fitted(self)
-        targets = validate_data(self, X, dtype=float, reset=False)
-        mean, variance = self.kriging_.predict_with_variance(targets)
-        mean, variance = self.model_.skew.moments(mean, variance + self.model_.nugget_at(targets))
-        mean += self.model_.data.level
-        return (mean, np.sqrt(variance)) if return_std else mean
-
-    def describe(self) -> dict:
-        return describe(self.model_, self.kriging_, self.weights_, self.rows_)
+    def _describe_fit(self) -> dict:
+        return describe(self.model_, self.model_.solve(), self.weights_, self.rows_)
 
 
 def _adapt(data: Likelihood) -> Candidate:

@@ -46,6 +46,10 @@ class Secondary:
         object.__setattr__(self, "xy", xy)
         object.__setattr__(self, "values", values)
 
+    @property
+    def is_dense(self) -> bool:
+        return len(self.xy) > MOST_SECONDARY
+
     def unfaulted(self, primary: Offsets) -> "Secondary":
         """Without its own throws on the primary's faults."""
         if not primary.faults:
@@ -54,8 +58,8 @@ class Secondary:
         sites = np.column_stack([self.xy, np.zeros(len(self.xy))])
         offsets = Offsets(faults, sites)
         offsets.steps = primary.steps
-        throws = offsets.estimate(sites, self.values, np.zeros(len(sites)), None)
-        return replace(self, values=self.values - offsets.total(sites, throws))
+        offsets.estimate(sites, self.values, np.zeros(len(sites)), None)
+        return replace(self, values=self.values - offsets.total(sites, offsets.sizes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,21 +94,22 @@ def cokrige(primary: System, surveys: Sequence[Secondary], held: bool) -> tuple[
     Its structures take their shape and anisotropy from the primary's model. If that is `held`, it
     stays as it is; otherwise a short and a long structure replace it.
     """
-    basic = max(primary.covariance.structures, key=lambda structure: structure.partial_sill)
-    unit = np.sqrt(basic.partial_sill + primary.nugget) if held else primary.values.std()
-    joint = _stack(primary, surveys, unit or 1.0)
+    basic = _dominant(primary)
+    nugget = float(np.mean(primary.nugget_at(primary.sites)))
+    unit = (np.sqrt(basic.partial_sill + nugget) if held else primary.values.std()) or 1.0
+    joint = _stack(primary, surveys, unit)
     if len(joint.sites) > MOST_SITES:
         raise InputError(
             f"Cokriging serves {MOST_SITES:,} points in all, and here are {len(joint.sites):,}: "
             "give the secondary variable as external drift."
         )
-    fit = _Likelihood(joint, basic, primary.nugget, unit or 1.0, held)
+    fit = _Likelihood(joint, basic, nugget, unit, held)
     found = minimize(
         fit.cost, fit.start, jac=True, method="L-BFGS-B", bounds=fit.bounds,
         options={"maxfun": 80, "ftol": 1e-5},
     )  # fmt: skip
     covariance = fit.covariance(found.x)
-    units = np.array([unit or 1.0, *(survey.values.std() for survey in surveys)]) / (unit or 1.0)
+    units = np.array([unit, *(survey.values.std() for survey in surveys)]) / unit
     description = {
         "variables": ["primary", *(s.name or f"secondary {i + 1}" for i, s in enumerate(surveys))],
         "structures": [
@@ -121,9 +126,23 @@ def cokrige(primary: System, surveys: Sequence[Secondary], held: bool) -> tuple[
     return replace(joint, covariance=covariance), description
 
 
+def _dominant(system: System) -> Structure:
+    """The structure that varies most between neighbouring wells."""
+    xy = merge_repeats(system.sites[:, :2])[0]
+    pairs = xy[KDTree(xy).query(xy, 2)[1]]
+
+    def rise(structure: Structure) -> float:
+        blocks = replace(structure, amplitude=None)(pairs, pairs)
+        return np.mean(blocks[:, 0, 0] - blocks[:, 0, 1])
+
+    return max(system.covariance.structures, key=rise)
+
+
 def _stack(primary: System, surveys: Sequence[Secondary], unit: float) -> System:
     """All variables on one scale, without the nugget in their noise, and each location once."""
-    error = np.maximum(np.broadcast_to(primary.noise, len(primary.sites)) - primary.nugget, 0)
+    error = np.maximum(
+        np.broadcast_to(primary.noise, len(primary.sites)) - primary.nugget_at(primary.sites), 0
+    )
     parts = [
         merge_repeats(primary.sites[rows], primary.values[rows], error[rows])
         for rows in primary.sites[:, -1] == np.unique(primary.sites[:, -1:])[:, None]
@@ -136,7 +155,16 @@ def _stack(primary: System, surveys: Sequence[Secondary], unit: float) -> System
     sites, values, noise = map(np.concatenate, zip(*parts, strict=True))
     prior = np.concatenate([np.full(len(surveys), np.inf), primary.priors])
     trend = SeparateMeans(primary.trend, len(surveys))
-    return System(primary.covariance, sites, values, noise, trend, prior)
+    return replace(
+        primary,
+        sites=sites,
+        values=values,
+        noise=noise,
+        trend=trend,
+        prior=prior,
+        nugget=0.0,
+        is_exact=True,
+    )
 
 
 class _Likelihood:

@@ -37,16 +37,13 @@ def notes_on_points(sites: np.ndarray, values: np.ndarray) -> list[str]:
     return notes
 
 
-def describe_offsets(offsets: Offsets, systems: list[System], sources: list[str]) -> dict:
+def describe_offsets(offsets: Offsets, system: System, sources: list[str]) -> dict:
     """The `throws`, `biases` and `mis_ties` that apply, and `notes` on them."""
     count = len(offsets.known)
     if not count:
         return {"notes": []}
-    weights = [system.weight for system in systems]
-    means = np.array([system.solver.coefficients[-count:] for system in systems])
-    own = np.array([system.solver.coefficient_covariance.diagonal()[-count:] for system in systems])
-    mean = np.average(means, weights=weights, axis=0)
-    std = np.sqrt(np.average(own + (means - mean) ** 2, weights=weights, axis=0))
+    mean = system.solver.coefficients[-count:]
+    std = np.sqrt(system.solver.coefficient_covariance.diagonal()[-count:])
     mean, std = np.where(offsets.is_known, offsets.known, mean), std * ~offsets.is_known
 
     found: dict = {"notes": []}
@@ -64,8 +61,7 @@ def describe_offsets(offsets: Offsets, systems: list[System], sources: list[str]
         found["reference"] = str(sources[0])
         bias = {"source": name, "bias": float(mean[i]), "std": float(std[i])}
         found.setdefault("biases", []).append(bias)
-        best = systems[int(np.argmax(weights))]
-        found.setdefault("mis_ties", []).extend(_mis_ties(best, label, bias))
+        found.setdefault("mis_ties", []).extend(_mis_ties(system, label, bias))
     return found
 
 

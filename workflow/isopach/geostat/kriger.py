@@ -2,9 +2,9 @@
 
 A subclass has the keywords `faults` and `secondary`, and writes two methods:
 
-- `_fit_systems(sites, values, error)` fits its model to sites of x, y and drift, whose values are
-  free of throws and biases, with `error` as a variance. It returns `System`s on those very rows,
-  with weights that sum to 1.
+- `_fit_system(sites, values, error)` fits its model and returns it as a `System` on those rows.
+  Sites hold x, y and drift; values are free of throws and biases; `error` is a variance.
+  The rows are sorted, so that their order never matters: `rows_` holds the user's row numbers.
 - `_describe_fit()` returns its part of `describe()`.
 """
 
@@ -18,7 +18,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from isopach.errors import InputError
-from isopach.geostat.cokriging import MOST_SECONDARY, Secondary, cokrige
+from isopach.geostat.cokriging import Secondary, cokrige
 from isopach.geostat.faults import Fault
 from isopach.geostat.findings import describe_offsets, notes_on_points
 from isopach.geostat.offsets import Offsets
@@ -27,16 +27,14 @@ from isopach.geostat.variogram import Variogram
 
 
 class Kriger(RegressorMixin, BaseEstimator):
-    """A weighted average of kriging systems, kept as `systems_`."""
+    """An estimator whose fit is one kriging system, `system_`."""
 
     faults: Sequence[Fault] | None
     secondary: Sequence[Secondary] | None
     variogram: Variogram | None = None
-    _exact_by_default = False  # whether a point with no stated error counts as having none
+    _ties_by_default = False  # whether a point with no stated error counts as having none
 
-    def _fit_systems(
-        self, sites: np.ndarray, values: np.ndarray, error: np.ndarray
-    ) -> list[System]:
+    def _fit_system(self, sites: np.ndarray, values: np.ndarray, error: np.ndarray) -> System:
         raise NotImplementedError
 
     def _describe_fit(self) -> dict:
@@ -59,41 +57,30 @@ class Kriger(RegressorMixin, BaseEstimator):
         )
         if not (np.ptp(X[:, 0]) or np.ptp(X[:, 1])):
             raise InputError("All points lie at one place: check the x and y columns.")
-        values, error = y.astype(float), _checked_error(error, len(y))
-        variance = np.nan_to_num(error) ** 2
-        self.sources_, labels = _rank_sources(source, variance)
+        error = _checked_error(error, len(y))
+        self.sources_, labels = _rank_sources(source, np.nan_to_num(error))
+        self.rows_ = rows = np.lexsort([labels, error, y, *X.T])
+        X, values, error, labels = X[rows], y[rows].astype(float), error[rows], labels[rows]
         self.points_ = {"X": X, "y": values, "error": error, "source": self.sources_[labels]}
-        exact = (variance if self._exact_by_default else error) == 0
-        self._ties = merge_repeats(X[exact & (labels == 0)], values[exact & (labels == 0)])
+        variance = np.nan_to_num(error) ** 2
+        tied = ((variance if self._ties_by_default else error) == 0) & (labels == 0)
+        self._ties = merge_repeats(X[tied], values[tied])
 
-        self._drift_models = [
-            self._alone(survey)
-            for survey in self.secondary or ()
-            if len(survey.xy) > MOST_SECONDARY
-        ]
+        surveys = self.secondary or ()
+        self._drift_models = [self._alone(survey) for survey in surveys if survey.is_dense]
         sites = self.sites(X)
         sites[:, -1] = labels
-        self.offsets_ = Offsets(self.faults or (), sites)
-        self.offsets_.prior, sizes = np.empty(0), np.empty(0)
-        if len(self.offsets_.known):
-            sizes = self.offsets_.estimate(sites, values, variance, self.variogram)
-        systems = self._fit_systems(
-            sites[:, :-1], values - self.offsets_.total(sites, sizes), variance
+        self.offsets_ = offsets = Offsets(self.faults or (), sites)
+        offsets.estimate(sites, values, variance, self.variogram)
+        system = self._fit_system(
+            sites[:, :-1], values - offsets.total(sites, offsets.sizes), variance
         )
-        values = values - self.offsets_.total(sites, self.offsets_.known)
-        self.systems_ = [
-            self.offsets_.add_to(system, sites, _reconciled(sites, values, system.noise))
-            for system in systems
-        ]
+        system = offsets.add_to(system, sites)
+        system = replace(system, values=_reconciled(system))
         self._coregionalisation = None
-        surveys = [survey for survey in self.secondary or () if len(survey.xy) <= MOST_SECONDARY]
-        if surveys:
-            best = max(self.systems_, key=lambda system: system.weight)
-            surveys = [survey.unfaulted(self.offsets_) for survey in surveys]
-            system, self._coregionalisation = cokrige(best, surveys, self._holds_variogram())
-            self.systems_ = [system]
-        for system in self.systems_:
-            system.solver  # noqa: B018 (factor now, so that predicting changes nothing)
+        if sparse := [survey.unfaulted(offsets) for survey in surveys if not survey.is_dense]:
+            system, self._coregionalisation = cokrige(system, sparse, self._holds_variogram())
+        self.system_, self.solver_ = system, system.solver
         return self
 
     def _alone(self, survey: Secondary) -> "Kriger":
@@ -112,33 +99,30 @@ class Kriger(RegressorMixin, BaseEstimator):
         """The estimate, and if asked the standard deviation of a new measurement about it."""
         check_is_fitted(self)
         sites = self.sites(validate_data(self, X, dtype=float, reset=False))
-        if return_std:
-            mean, variance = self.moments(sites, with_nugget=True)
-            return mean, np.sqrt(variance)
-        mean = self.offsets_.total(sites, self.offsets_.known)
-        for system in self.systems_:
-            mean += system.weight * system.solver.predict(sites)
-        rows, values = self.ties(sites)
-        mean[rows] = values
-        return mean
-
-    def moments(self, sites: np.ndarray, with_nugget: bool) -> tuple[np.ndarray, np.ndarray]:
-        """The mean and variance of a new measurement, or of the surface itself."""
-        mean, variance, total = np.zeros(len(sites)), np.zeros(len(sites)), 0.0
-        for system in self.systems_:
-            estimate, own = system.solver.predict_with_variance(sites)
-            own += system.nugget if with_nugget else -system.covariance.nugget(sites[:1])
-            share = system.weight / (total + system.weight)
-            estimate = estimate - mean
-            variance += share * (np.maximum(own, 0) - variance)
-            if total:  # the systems' disagreement is uncertainty too
-                variance += share * (1 - share) * estimate**2
-            mean += share * estimate
-            total += system.weight
-        mean += self.offsets_.total(sites, self.offsets_.known)
+        system = self.system_
+        if return_std or system.skew.strength:
+            mean, variance = self.solver_.predict_with_variance(sites)
+            variance += system.nugget_at(sites)
+        else:
+            mean, variance = self.solver_.predict(sites), np.zeros(len(sites))
+        before, after = self.shifts(sites)
+        if system.skew.strength:
+            mean, variance = system.skew.moments(mean + before, variance)
+        mean = mean + after
         rows, values = self.ties(sites)
         mean[rows], variance[rows] = values, 0
-        return mean, variance
+        return (mean, np.sqrt(variance, out=variance)) if return_std else mean
+
+    def shifts(self, sites: np.ndarray) -> tuple[np.ndarray | float, np.ndarray | float]:
+        """What to add to the system's answers before and after undoing its skew.
+
+        The skew bends the surface but not its throws, which the trend columns hold unless known.
+        """
+        offsets, system = self.offsets_, self.system_
+        estimated = (
+            offsets.total(sites, offsets.sizes - offsets.known) if system.skew.strength else 0.0
+        )
+        return -estimated, system.level + estimated + offsets.total(sites, offsets.known)
 
     def ties(self, sites: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The rows of `sites` that lie exactly on an error-free well, and the values there."""
@@ -153,13 +137,13 @@ class Kriger(RegressorMixin, BaseEstimator):
         """What the fit learned, ready for JSON. docs/kriging.md lists the keys."""
         check_is_fitted(self)
         found = self._describe_fit()
-        offsets = describe_offsets(self.offsets_, self.systems_, list(self.sources_))
+        offsets = describe_offsets(self.offsets_, self.system_, list(self.sources_))
         notes = notes_on_points(self.points_["X"], self.points_["y"])
         notes += found.get("notes", []) + offsets.pop("notes")
         notes += [
             f"{survey.name or 'A secondary survey'} is dense, so its own map serves as external drift."
             for survey in self.secondary or ()
-            if len(survey.xy) > MOST_SECONDARY
+            if survey.is_dense
         ]
         if self._coregionalisation:
             found["coregionalisation"] = self._coregionalisation
@@ -179,23 +163,23 @@ def _checked_error(error: ArrayLike | None, count: int) -> np.ndarray:
     return np.broadcast_to(error, count)
 
 
-def _rank_sources(source: ArrayLike | None, variance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _rank_sources(source: ArrayLike | None, error: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The sources' names, the most trusted first, and each point's number among them."""
     if source is None:
-        return np.array([""]), np.zeros(len(variance), dtype=int)
-    if np.shape(source) != variance.shape:
+        return np.array([""]), np.zeros(len(error), dtype=int)
+    if np.shape(source) != error.shape:
         raise InputError("The source must be one name for each point.")
     names, labels = np.unique(np.asarray(source).astype(str), return_inverse=True)
-    errors = [np.median(variance[labels == label]) for label in range(len(names))]
+    errors = [np.median(error[labels == label]) for label in range(len(names))]
     not_wells = ["well" not in name.lower() for name in names]
     order = np.lexsort([np.bincount(labels), not_wells, errors])
     return names[order], np.argsort(order)[labels]
 
 
-def _reconciled(sites: np.ndarray, values: np.ndarray, noise: float | np.ndarray) -> np.ndarray:
+def _reconciled(system: System) -> np.ndarray:
     """Noise-free values of one source at one place cannot differ: give each their mean."""
-    values = values.copy()
+    sites, values = system.sites, system.values.copy()
     for label in np.unique(sites[:, -1]):
-        rows = np.flatnonzero((sites[:, -1] == label) & (noise == 0))
+        rows = np.flatnonzero((sites[:, -1] == label) & (system.noise == 0))
         values[rows] = merge_repeats(sites[rows], values[rows])[1][places(sites[rows])[1]]
     return values

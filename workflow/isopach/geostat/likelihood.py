@@ -14,8 +14,9 @@ from isopach.geostat.roughness import Roughness
 from isopach.geostat.shapes import CAUCHY_RATE, matern_rate
 from isopach.geostat.skew import Skew
 from isopach.geostat.spacing import conditioned_blocks
+from isopach.geostat.system import System
 from isopach.geostat.trend import Polynomial
-from isopach.geostat.vecchia import Vecchia, solver_for
+from isopach.geostat.vecchia import Vecchia
 from isopach.parallel import spread
 
 BLOCK = 128  # sites; up to twice as many, the likelihood is exact
@@ -137,13 +138,15 @@ class Model:
         return np.maximum(variance - self.inflation * self.data.distrust, 1e-9 * variance)
 
     def solve(self, rows: np.ndarray | slice = slice(None)) -> Kriging | Vecchia:
+        return self.system(rows).solver
+
+    def system(self, rows: np.ndarray | slice = slice(None)) -> System:
         data = self.data
         sites, values = data.sites[rows], self.skew(data.values[rows] - data.level)
         noise = self.nugget_at(sites) + data.error_variance[rows]
         noise += self.inflation * data.distrust[rows]
-        return solver_for(len(sites))(
-            self.covariance, sites, values, noise=noise, trend=data.trend, prior=self.prior
-        )
+        engine = self.covariance, sites, values, noise, data.trend, self.prior
+        return System(*engine, nugget=self.nugget_at, level=data.level, skew=self.skew)
 
 
 def _of_structure(

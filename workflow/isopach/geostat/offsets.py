@@ -34,6 +34,7 @@ class Offsets:
         throws = [np.nan if fault.throw is None else fault.throw for fault in faults]
         given = np.array(throws + [np.nan] * len(self.labels))
         self.is_known, self.known = ~np.isnan(given), np.nan_to_num(given)
+        self.sizes, self.prior = self.known, np.zeros(len(given))
 
     def __call__(self, sites: np.ndarray) -> np.ndarray:
         biases = (sites[:, -1:] == self.labels).astype(float)
@@ -41,16 +42,18 @@ class Offsets:
             return biases
         return np.hstack([self.steps(sites), biases]) if len(self.labels) else self.steps(sites)
 
-    def total(self, sites: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    def total(self, sites: np.ndarray, sizes: np.ndarray) -> np.ndarray | float:
         """The sum at each site of offsets with these sizes."""
         if not sizes.any():
-            return np.zeros(len(sites))
+            return 0.0
         return by_tile(lambda tile: self(tile) @ sizes[:, None], sites, 2048, 1)[:, 0]
 
     def estimate(
         self, sites: np.ndarray, values: np.ndarray, error: np.ndarray, given: Variogram | None
-    ) -> np.ndarray:
-        """Set each column's `prior` variance, and return the pilot's estimate of every offset."""
+    ) -> None:
+        """Set `sizes`, the pilot's estimate of each offset, and the `prior` variance it deserves."""
+        if not len(self.known):
+            return
         scale = values.std() or 1.0
         is_throw = np.arange(len(self.known)) < len(self.faults)
         wide = np.where(is_throw, 2 * scale, 100 * scale) ** 2 + 4 * self.known**2
@@ -73,14 +76,14 @@ class Offsets:
             covariance = np.linalg.inv(evidence + np.diag(1 / self.prior))
             shrunk = _throw_priors(covariance @ pull, covariance.diagonal(), self.prior, scale)
             self.prior = np.where(is_throw & ~self.is_known, shrunk, self.prior)
-        return self.known + np.linalg.solve(evidence + np.diag(1 / self.prior), pull)
+        self.sizes = self.known + np.linalg.solve(evidence + np.diag(1 / self.prior), pull)
 
-    def add_to(self, system: System, sites: np.ndarray, values: np.ndarray) -> System:
+    def add_to(self, system: System, sites: np.ndarray) -> System:
         """A system that was fitted without offsets, now on labelled sites and with them."""
         return replace(
             system,
             sites=sites,
-            values=values,
+            values=system.values + self.total(sites, self.sizes - self.known),
             trend=WithOffsets(system.trend, self),
             prior=np.concatenate([system.priors, self.prior]),
         )

@@ -40,7 +40,7 @@ class OrdinaryKriging(Kriger):
         trend: A linear or quadratic trend makes this universal kriging.
     """
 
-    _exact_by_default = True
+    _ties_by_default = True
 
     def __init__(
         self,
@@ -73,9 +73,7 @@ class OrdinaryKriging(Kriger):
     def _holds_variogram(self) -> bool:
         return self.variogram is not None or bool(self._fixed().keys() - {"azimuth", "ratio"})
 
-    def _fit_systems(
-        self, sites: np.ndarray, values: np.ndarray, error: np.ndarray
-    ) -> list[System]:
+    def _fit_system(self, sites: np.ndarray, values: np.ndarray, error: np.ndarray) -> System:
         if self.trend not in DEGREES:
             raise InputError(f"There is no trend '{self.trend}': {suggest(self.trend, DEGREES)}")
         if self.variogram is not None and not isinstance(self.variogram, Variogram):
@@ -96,7 +94,7 @@ class OrdinaryKriging(Kriger):
             chosen = judge.steadied(chosen) if judge.solve(chosen).jitter else chosen
         self.variogram_ = chosen
         covariance, noise = Covariance(chosen.structure), chosen.nugget + error
-        return [System(covariance, sites, values, noise, trend, nugget=chosen.nugget)]
+        return System(covariance, sites, values, noise, trend, nugget=chosen.nugget)
 
     def _fit_variogram(self, judge: "_Judge") -> Variogram:
         pairs, fixed = Pairs(*self._residuals), self._fixed()

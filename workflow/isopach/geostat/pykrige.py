@@ -1,5 +1,6 @@
 """PyKrige's own automatic fit, as its users get it: the baseline that other methods must beat."""
 
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -7,7 +8,9 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from isopach.errors import InputError
 from isopach.geostat.ordinary import OrdinaryKriging
+from isopach.geostat.system import System, merge_repeats
 from isopach.geostat.variogram import Variogram
 
 
@@ -23,14 +26,19 @@ class PyKrigeKriging(RegressorMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         import pykrige
 
-        sites, values = validate_data(
-            self, X, y, dtype=float, y_numeric=True, ensure_min_features=2
+        X, y = validate_data(
+            self, X, y, dtype=float, y_numeric=True, ensure_min_features=2, ensure_min_samples=2
         )
-        xy, place = np.unique(sites[:, :2], axis=0, return_inverse=True)
-        values = np.bincount(place, values) / np.bincount(place)
-        peer = pykrige.OrdinaryKriging(*xy.T, values, variogram_model="spherical")
-        self.variogram_ = Variogram("spherical", *map(float, peer.variogram_model_parameters))
-        self.kriging_ = OrdinaryKriging(self.variogram_).fit(xy, values)
+        if len(X) > self.max_points:
+            raise InputError(f"PyKrige serves up to {self.max_points:,} points: use ok or auto.")
+        xy, values = merge_repeats(X[:, :2], y.astype(float))
+        if len(xy) < 3 or not np.ptp(values):  # PyKrige's optimiser would raise
+            self.kriging_ = _Global().fit(X[:, :2], y)
+        else:
+            peer = pykrige.OrdinaryKriging(*xy.T, values, variogram_model="spherical")
+            variogram = Variogram("spherical", *map(float, peer.variogram_model_parameters))
+            self.kriging_ = _Global(variogram).fit(xy, values)
+        self.variogram_ = self.kriging_.variogram_
         return self
 
     def predict(
@@ -42,3 +50,8 @@ class PyKrigeKriging(RegressorMixin, BaseEstimator):
 
     def describe(self) -> dict:
         return self.kriging_.describe()
+
+
+class _Global(OrdinaryKriging):
+    def _fit_system(self, sites: np.ndarray, values: np.ndarray, error: np.ndarray) -> System:
+        return replace(super()._fit_system(sites, values, error), is_exact=True)

@@ -1,22 +1,26 @@
 """A kriging system: a model of the surface together with the measurements that condition it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from isopach.geostat.covariance import Covariance
+from isopach.geostat.covariance import Amplitude, Covariance
 from isopach.geostat.kriging import Kriging
+from isopach.geostat.skew import Skew
 from isopach.geostat.trend import Trend, constant
+from isopach.geostat.vecchia import Vecchia, solver_for
 
 
 @dataclass(frozen=True, eq=False)
 class System:
-    """The engine's arguments (see kriging.py), and two more.
+    """The engine's arguments (see kriging.py), and how its answers become a map.
 
-    nugget: the noise of a new measurement, as far as `covariance` does not hold it.
-    weight: this system's share, where an estimator averages several.
+    nugget: the noise of a new measurement, as far as `covariance` does not hold it; one number,
+        or a function of sites.
+    level, skew: `values` are `skew(measurements - level)`.
+    is_exact: never approximate, however many sites there are.
     """
 
     covariance: Covariance
@@ -25,23 +29,25 @@ class System:
     noise: float | np.ndarray = 0.0
     trend: Trend = constant
     prior: float | np.ndarray = np.inf
-    nugget: float = 0.0
-    weight: float = 1.0
+    nugget: float | Amplitude = 0.0
+    level: float = 0.0
+    skew: Skew = field(default_factory=Skew)
+    is_exact: bool = False
 
     @cached_property
-    def solver(self) -> Kriging:
-        return self.solve(self.values)
-
-    def solve(self, values: np.ndarray) -> Kriging:
-        """A solver for any values at these sites."""
-        return Kriging(
+    def solver(self) -> Kriging | Vecchia:
+        solver = Kriging if self.is_exact else solver_for(len(self.sites))
+        return solver(
             self.covariance,
             self.sites,
-            values,
+            self.values,
             noise=self.noise,
             trend=self.trend,
             prior=self.prior,
         )
+
+    def nugget_at(self, sites: np.ndarray) -> float | np.ndarray:
+        return self.nugget(sites) if callable(self.nugget) else self.nugget
 
     @cached_property
     def priors(self) -> np.ndarray:
