@@ -1,4 +1,4 @@
-"""Run one study: snakemake --cores 2 [--configfile STUDY.yaml]."""
+# Run one study: snakemake --cores 2 [--configfile STUDY.yaml]
 
 from isopach.steps.folder import claim
 from isopach.steps.setup import prepare

@@ -1,4 +1,4 @@
-"""One rule for each job that isopach.steps.plan lists: ingest, folds, fit_ok, ..., manifest."""
+# One rule for each job that isopach.steps.plan lists: ingest, folds, fit_ok, ..., manifest.
 
 
 def outputs(job):
@@ -27,9 +27,9 @@ for job in run.jobs:
             touch(job.stamp),
         log:
             job.log,
+        priority: job.priority
         conda:
             "../../envs/conda.yaml"
-        priority: job.priority
         threads: job.threads(workflow.cores)
         params:
             command=job.command,
