@@ -25,5 +25,7 @@ def splits(study: Study, dataset: Dataset) -> list[Split]:
             repeats=settings.repeats,
             seed=study.seed,
             sites=sites,
+            test_share=settings.test_share,
+            fold_per_group=settings.fold_per_group,
         )
     ]

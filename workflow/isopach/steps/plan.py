@@ -28,7 +28,7 @@ def plan(study: Study) -> dict[str, Task]:
             modules=_parts(study, "model"),
         ),
         **{f"fit_{label}": _fit(study, label, data) for label in study.methods},
-        "score": _score(study, data),
+        "score": _on_the_road(study, _score(study), data),
         **own,
     }
     tasks["report"] = Task(
@@ -92,17 +92,18 @@ def _fit(study: Study, entry: str, data: tuple[str, ...]) -> Task:
     )
 
 
-def _score(study: Study, data: tuple[str, ...]) -> Task:
+def _score(study: Study) -> Task:
     labels = study.labels()
     return Task(
         "isopach.steps.score:run",
-        inputs=(*data, layout.FOLDS, *map(layout.predictions, labels), *map(layout.fit, labels)),
+        inputs=(layout.FOLDS, *map(layout.predictions, labels), *map(layout.fit, labels)),
         outputs=(
             layout.COMPARISON,
             layout.COMPARISON_MARKDOWN,
             layout.COMPARISON_LATEX,
             layout.VERDICT,
         ),
+        figures=study.validation.captions(),
         settings=(labels, study.seed, study.validation, study.published),
         modules=_parts(study, "model"),
     )

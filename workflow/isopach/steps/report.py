@@ -19,8 +19,8 @@ def run(results: Results) -> None:
     sections = [
         _verdict(results),
         *part(study, "page").sections(results),
-        _data(results),
         _scores(results),
+        _data(results),
         _methods(results),
     ]
     write_page(
@@ -60,7 +60,11 @@ def _data(results: Results) -> Section:
 
 def _scores(results: Results) -> Section:
     caption = f"Every column of {layout.COMPARISON}."
-    return Section("All scores", Table(results.comparison, caption, folded=True))
+    return Section(
+        "The evidence for the verdict",
+        *map(Picture, results.study.validation.captions()),
+        Table(results.comparison, caption, folded=True),
+    )
 
 
 def _methods(results: Results) -> Section:

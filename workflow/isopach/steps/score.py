@@ -1,36 +1,89 @@
-"""Score the stored predictions: the comparison table, and the verdict."""
+"""Score the stored predictions: the comparison table, the verdict, and their figures."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
 import pandas as pd
 
 from isopach.files.frames import write_frame
 from isopach.files.plain import write_json, write_text
 from isopach.kinds import part
+from isopach.report import evidence
 from isopach.report.tables import latex, markdown, summary
 from isopach.study import layout
 from isopach.study.results import Results
+from isopach.validation.ranking import MEASURES, rank
+from isopach.validation.samples import Prediction, Samples, Split
+from isopach.validation.verdict import verdict as in_words
+
+_FLOORS = ("mean", "majority", "frequencies")  # the methods that ignore their inputs
 
 
 def run(results: Results) -> None:
+    write_tables(results)
+    evidence.draw_ranking(results)
+    if "folds" in results.study.validation.captions():
+        model = part(results.study, "model")
+        evidence.draw_folds(
+            results, model.samples(results.dataset).location, model.sites(results.dataset)
+        )
+
+
+def write_tables(results: Results) -> None:
     table = comparison(results)
     write_frame(results.folder / layout.COMPARISON, table)
     shown = summary(results.study, table)
     write_text(results.folder / layout.COMPARISON_MARKDOWN, markdown(shown))
     write_text(results.folder / layout.COMPARISON_LATEX, latex(shown))
-    best = table["method"][table[results.study.SCORES[0]].idxmin()]
-    write_json(results.folder / layout.VERDICT, {"sentences": [f"{best} has the lowest error."]})
+    write_json(results.folder / layout.VERDICT, verdict(results))
 
 
 def comparison(results: Results) -> pd.DataFrame:
-    """A row per candidate: its cross-validated scores, those of its final fit, and any published."""
-    study, rows = results.study, []
-    model = part(study, "model")
-    samples = model.samples(results.dataset)
+    """A row per candidate: its scores under each protocol, its final fit's, and any published."""
+    study, model = results.study, part(results.study, "model")
+    samples, rows = model.samples(results.dataset), []
     for label in study.labels():
-        split, prediction = results.splits[0], results.predictions(label)[0]
-        scores = model.scores(samples[split.tested], prediction, split)
+        repeats = defaultdict(list)
+        for split, tested, prediction in _tests(results, samples, label):
+            for name, value in model.scores(tested, prediction, split).items():
+                repeats[study.validation.prefix(split.protocol) + name].append(value)
         published = study.published.get(label, {})
         rows.append(
-            {"method": label, **scores, **results.fit(label).get("scores", {})}
+            {"method": label}
+            | {name: _pooled(name, np.array(values)) for name, values in repeats.items()}
+            | results.fit(label).get("scores", {})
             | {f"published_{name}": value for name, value in published.items()}
         )
-    return pd.DataFrame(rows)
+    table = pd.DataFrame(rows)
+    return table.astype({name: float for name in table if table[name].isna().all()})
+
+
+def verdict(results: Results) -> dict[str, Any]:
+    study, model = results.study, part(results.study, "model")
+    samples, measure = model.samples(results.dataset), MEASURES[study.SCORES[0]]
+    losses: dict[str, dict[str, list[np.ndarray]]] = defaultdict(lambda: defaultdict(list))
+    for label in study.labels():
+        for split, tested, prediction in _tests(results, samples, label):
+            losses[split.protocol][label].append(model.loss(tested, prediction))
+    return in_words(
+        {name: rank(samples, results.splits_of(name), losses[name], measure) for name in losses},
+        study.validation.leading,
+        measure.name,
+        floors=[each.label for each in study.candidates() if each.method in _FLOORS],
+        tuned_once=study.validation.tuning == "once",
+    )
+
+
+def _tests(
+    results: Results, samples: Samples, label: str
+) -> Iterator[tuple[Split, Samples, Prediction]]:
+    for split, prediction in zip(results.splits, results.predictions(label), strict=True):
+        yield split, samples[split.tested], prediction
+
+
+def _pooled(name: str, repeats: np.ndarray) -> float:
+    """The mean over the repeats; but an RMSE stays the root of its MSE."""
+    rooted = name.split("_")[-1] == "rmse" and len(repeats) > 1
+    return float(np.mean(repeats**2) ** 0.5 if rooted else np.mean(repeats))

@@ -39,6 +39,9 @@ class Results(Generic[Kind]):
     def comparison(self) -> pd.DataFrame:
         return read_frame(self.folder / layout.COMPARISON, ["method"])
 
+    def splits_of(self, protocol: str) -> list[Split]:
+        return [split for split in self.splits if split.protocol == protocol]
+
     def json(self, path: str) -> Any:
         return read_json(self.folder / path)
 

@@ -109,7 +109,8 @@ class Study(Settings):
 
     def captions(self) -> dict[str, str]:
         """Every figure's caption, by name."""
-        return {name: text for task in self.tasks().values() for name, text in task.figures.items()}
+        own = {name: text for task in self.tasks().values() for name, text in task.figures.items()}
+        return self.validation.captions() | own
 
     def check_size(self, entry: str, points: int) -> None:
         """Refuse a method that cannot serve so many points."""
@@ -156,6 +157,6 @@ class Study(Settings):
         return {
             "data": shown["data"],
             "methods": [*(f"fit_{label}" for label in self.methods), *shown["methods"]],
-            "validation": ["folds", *shown["validation"]],
+            "validation": ["folds", "score", *shown["validation"]],
             "comparison": ["score", *rest],
         }

@@ -43,3 +43,16 @@ class Validation(Settings):
     def prefix(self, protocol: str) -> str:
         """What a protocol's columns in the comparison start with."""
         return "" if protocol == self.protocols[0] else f"{protocol.replace('-', '_')}_"
+
+    def captions(self) -> dict[str, str]:
+        """The figures that show the verdict's evidence, by name."""
+        captions = {
+            "ranking": "Each method against the best, paired on the same tests, with 95% intervals "
+            "that allow for dependence. Blue: the best, and those that cannot be told from it."
+        }
+        if "knndm" in self.protocols:
+            captions["folds"] = (
+                "The folds by colour, with each point sized by its weight. Tests speak for the map "
+                "when they lie as far from the training points as its nodes do."
+            )
+        return captions

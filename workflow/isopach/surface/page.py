@@ -1,13 +1,21 @@
 """The sections that a surface study adds to the report."""
 
-from isopach.report.page import Bullets, Picture, Section
+from isopach.report.page import Bullets, Picture, Section, Table
 from isopach.study.results import Results
 from isopach.surface.area import Area
+from isopach.surface.claims import claims
+from isopach.surface.plausibility import LIMITS, flaws
 from isopach.surface.settings import VARIOGRAM, SurfaceStudy
 
 
 def sections(results: Results[SurfaceStudy]) -> list[Section]:
-    return [_maps(results), _variogram(results), _fits(results)]
+    return [
+        _maps(results),
+        _plausibility(results),
+        _claims(results),
+        _variogram(results),
+        _fits(results),
+    ]
 
 
 def _pictures(results: Results[SurfaceStudy], *names: str) -> list[Picture]:
@@ -24,6 +32,24 @@ def _maps(results: Results[SurfaceStudy]) -> Section:
         f"{area.length_unit or 'map units'}. Dots are the data. The grids are in maps/.",
         *_pictures(results, "maps", "differences", *each),
     )
+
+
+def _plausibility(results: Results[SurfaceStudy]) -> Section:
+    table = results.comparison[["method", *LIMITS]].round(3)
+    table["flaws"] = [", ".join(flaws(row)) for row in table.to_dict("records")]
+    table.columns = ["Method", "Steps", "Bull’s-eyes", "Smoothing", "Overshoot", "Flaws"]
+    return Section(
+        "Plausibility",
+        "Steps: the share of the relief in jumps along the grid's axes. Bull’s-eyes: the share of "
+        "wells alone inside a closed contour. Smoothing: the share of the differences between "
+        "neighbouring wells that is lost. Overshoot: the reach beyond the data, over their range.",
+        Table(table, f"A flaw is named above {', '.join(map(str, LIMITS.values()))}, in turn."),
+    )
+
+
+def _claims(results: Results[SurfaceStudy]) -> Section:
+    caption = "The claims of Geosciences 2025, 15(6), 206, tested on this study's data."
+    return Section("The paper’s claims", Table(claims(results), caption))
 
 
 def _variogram(results: Results[SurfaceStudy]) -> Section:

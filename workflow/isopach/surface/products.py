@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 
 from isopach.files.rasters import write_raster
+from isopach.study.dataset import Dataset
 from isopach.study.results import Results
 from isopach.surface import model
 from isopach.surface.area import Area
+from isopach.surface.plausibility import plausibility
 from isopach.surface.settings import map_path
 from isopach.validation.loop import Estimator, predict
 
@@ -30,10 +32,13 @@ def write(results: Results, label: str, fitted: Estimator) -> dict[str, Any]:
         descriptions=(name, "Standard deviation"),
         unit=area.unit,
     )
-    scores = {}
-    if (holdout := dataset.tables.get("holdout")) is not None:
-        error = (
-            predict(fitted, holdout[["x", "y"]].to_numpy(float), samples).mean - holdout["value"]
-        )
-        scores = {"holdout_mae": error.abs().mean(), "holdout_rmse": (error**2).mean() ** 0.5}
-    return {"scores": scores}
+    looks = plausibility(bands[0], area, samples.location, samples.target)
+    return {"scores": holdout_scores(dataset, fitted) | looks}
+
+
+def holdout_scores(dataset: Dataset, fitted: Estimator) -> dict[str, float]:
+    if (holdout := dataset.tables.get("holdout")) is None:
+        return {}
+    xy = holdout[["x", "y"]].to_numpy(float)
+    error = predict(fitted, xy, model.samples(dataset)).mean - holdout["value"]
+    return {"holdout_mae": error.abs().mean(), "holdout_rmse": (error**2).mean() ** 0.5}

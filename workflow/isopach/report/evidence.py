@@ -1,0 +1,86 @@
+"""The evidence for the verdict, in every kind of study: paired differences, and the folds."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from isopach.report.charts import thinned
+from isopach.report.figures import BLUE, GREY, INK, panels, save
+from isopach.study import layout
+from isopach.study.results import Results
+from isopach.validation.verdict import PROTOCOLS
+
+
+def draw_ranking(results: Results) -> None:
+    """Each method's score over the best one's, with its interval, under each protocol."""
+    verdict = results.json(layout.VERDICT)
+    rankings = verdict["rankings"]
+    order = [row["method"] for row in rankings[verdict["protocol"]]]
+    margin = 0.3 + 0.065 * max(map(len, order))
+    width, height = margin + 3.4 * len(rankings), 1.1 + 0.19 * len(order)
+    figure = Figure(figsize=(width, height))
+    edges = {"left": margin / width, "right": 1 - 0.2 / width, "wspace": 0.08}
+    edges |= {"bottom": 0.5 / height, "top": 1 - 0.4 / height}
+    row = figure.subplots(1, len(rankings), sharex=True, squeeze=False, gridspec_kw=edges)[0]
+    ratios = [
+        _ratios(axes, pd.DataFrame(rows).set_index("method").astype(float).loc[order])
+        for axes, rows in zip(row, rankings.values(), strict=True)
+    ]
+    for axes, protocol in zip(row, rankings, strict=True):
+        axes.set_title(_title(protocol) + ", leading" * (protocol == verdict["protocol"]))
+        axes.set_xlabel(f"{verdict['measure']}, as a multiple of the lowest")
+    most = float(np.clip(max(ratios), 1.05, 1e6))
+    ticks = [1, 1.1, 1.25, 1.5] if most < 1.5 else [1, 1.5, 2, 3, 5] if most < 5 else [1, 2, 5, 10]
+    row[0].set(xscale="log", xticks=[*ticks, 100, 1e4], xlim=(most**-0.35, most**1.3))
+    row[0].minorticks_off()
+    row[0].set_yticks(range(len(order)), order)
+    save(results, "ranking", figure)
+
+
+def _ratios(axes: Axes, table: Any) -> float:
+    """Draw one protocol's intervals, and return the largest ratio."""
+    lowest = table["score"].min() or 1.0
+    ratio, low, high = (1 + table[name] / lowest for name in ("difference", "low", "high"))
+    colours, rows = np.where(table["low"] > 0, GREY, BLUE), np.arange(len(table))
+    axes.axvline(1, color=INK, lw=0.6)
+    axes.hlines(rows, low.fillna(0).clip(lower=1e-9), high.fillna(1e9), colours)
+    axes.scatter(ratio, rows, 14, colours, zorder=3)
+    axes.set(ylim=(len(table) - 0.4, -0.6), yticks=[])
+    return ratio.fillna(1).max()
+
+
+def draw_folds(results: Results, location: np.ndarray, sites: np.ndarray) -> None:
+    """The folds in plan, and how far their tests lie from the data, beside how far the map does."""
+    from scipy.spatial import KDTree
+
+    from isopach.validation.matching import distance_to_training
+
+    protocols = results.study.validation.protocols
+    figure, (*plans, chart) = panels(len(protocols) + 1, across=3, size=(3.3, 3.4))
+    shown, plan = thinned(len(location)), location[:, [0, min(1, location.shape[1] - 1)]]
+    nodes = sites[np.random.default_rng(0).integers(len(sites), size=5_000)]
+    wanted = KDTree(location, balanced_tree=False).query(nodes)[0]
+    chart.ecdf(wanted, color=INK, lw=2, label="Map nodes")
+    for axes, protocol in zip(plans, protocols, strict=True):
+        split = results.splits_of(protocol)[0]
+        rows = split.tested[thinned(len(split.tested))]
+        weight = split.weight[rows] / split.weight[rows].mean()
+        size = min(12, 4_000 / len(rows) + 0.5)
+        axes.plot(*plan[shown].T, ".", ms=1, color=GREY, zorder=0)
+        axes.scatter(*plan[rows].T, size * weight, split.fold[rows] % 10, cmap="tab10", vmax=9.5)
+        axes.set(title=_title(protocol), xticks=[], yticks=[])
+        axes.set_aspect("equal", "datalim")
+        axes.set_axis_off()
+        if split.fold.max() < 20:  # each fold costs a search tree
+            distance = distance_to_training(location, split.fold)[rows]
+            chart.ecdf(distance, weight, label=_title(protocol))
+    chart.set(xlabel="Distance to the nearest training point", ylabel="Share that is nearer")
+    chart.legend(loc="lower right")
+    save(results, "folds", figure)
+
+
+def _title(protocol: str) -> str:
+    return PROTOCOLS[protocol][0].upper() + PROTOCOLS[protocol][1:]

@@ -1,0 +1,127 @@
+"""The rankings under each protocol, told in plain sentences."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from isopach.validation.ranking import CONFIDENCE, Standing
+
+PROTOCOLS = {
+    "random": "random folds",
+    "leave-one-out": "leave-one-out tests",
+    "group": "folds of whole groups",
+    "blocks": "folds of whole blocks",
+    "knndm": "map-matched folds (kNNDM)",
+    "split": "random test rows",
+}
+
+_MOST_NAMED = 6
+_NOTABLE = 0.1  # two protocols' scores of one method disagree if this far apart
+
+
+def verdict(
+    rankings: Mapping[str, Sequence[Standing]],
+    leading: str,
+    measure: str,
+    *,
+    floors: Sequence[str] = (),
+    tuned_once: bool = False,
+) -> dict[str, Any]:
+    """The content of verdict.json. `floors` are the methods that ignore their inputs."""
+    standings = rankings[leading]
+    sentences = list(_outcome(standings, measure, PROTOCOLS[leading]))
+    if len(standings) > 1 and {standings[0].method, *tied(standings)} & set(floors):
+        sentences.append(
+            f"No method is clearly better than a constant ({_listed(floors)}) on these tests: "
+            "trust the estimates only near the data."
+        )
+    for protocol, other in rankings.items():
+        if protocol != leading:
+            sentences += _second_opinion(standings, other, measure, protocol, leading)
+    if tuned_once:
+        sentences.append(
+            "These scores are optimistic: with 'tuning: once', variograms and tuned settings "
+            "were chosen on all the data, the test points included."
+        )
+    return {
+        "sentences": sentences,
+        "measure": measure,
+        "confidence": CONFIDENCE,
+        "protocol": leading,
+        "best": standings[0].method,
+        "winner": None if tied(standings) or len(standings) == 1 else standings[0].method,
+        "tied": tied(standings),
+        "rankings": {name: [asdict(each) for each in rows] for name, rows in rankings.items()},
+    }
+
+
+def tied(standings: Sequence[Standing]) -> list[str]:
+    """The methods that cannot be told apart from the best."""
+    return [each.method for each in standings[1:] if math.isfinite(each.score) and not each.worse]
+
+
+def figure(value: float) -> str:
+    """A number with three or more significant digits, for a sentence."""
+    return f"{value:z,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:z.4g}"
+
+
+def margin(standing: Standing) -> str:
+    """Such as "higher by 1.2 (95% interval 0.4 to 2.1)"."""
+    ends = f"{figure(standing.low)} to {figure(standing.high)}"
+    return f"higher by {figure(standing.difference)} ({CONFIDENCE:.0%} interval {ends})"
+
+
+def _outcome(standings: Sequence[Standing], measure: str, tests: str) -> Iterator[str]:
+    best, *others = standings
+    score = f"{measure} of {figure(best.score)} on {tests}"
+    worse = [each for each in others if each.worse]
+    if level := tied(standings):
+        yield (
+            f"No single method wins: {best.method} leads with its {score}, but "
+            f"{_listed(level)} cannot be told apart from it."
+        )
+    elif worse:
+        yield f"{best.method} wins, with its {score}."
+        yield f"The runner-up is {worse[0].method}, whose {measure} is {margin(worse.pop(0))}."
+    else:
+        yield f"Only {best.method} was scored, with its {score}."
+    if worse:
+        names = _listed([each.method for each in worse])
+        yield f"Worse than {best.method} with {CONFIDENCE:.0%} confidence: {names}."
+    if failed := [each.method for each in standings if not math.isfinite(each.score)]:
+        yield f"Not ranked, since some predictions are not numbers: {_listed(failed)}."
+
+
+def _second_opinion(
+    standings: Sequence[Standing],
+    other: Sequence[Standing],
+    measure: str,
+    protocol: str,
+    leading: str,
+) -> Iterator[str]:
+    best, tests = standings[0], PROTOCOLS[protocol]
+    there = next(each for each in other if each.method == best.method)
+    if other[0].method != best.method:
+        how = "clearly" if there.worse else "though not clearly"
+        yield (
+            f"The protocols disagree on the order: {tests} put {other[0].method} first, "
+            f"{how} ahead of {best.method}."
+        )
+    elif len(other) > 1:
+        how = "though not clearly" if tied(other) else "and clearly"
+        yield f"{tests[0].upper()}{tests[1:]} also put {best.method} first, {how}."
+    if best.score > 0 and abs(change := there.score / best.score - 1) > _NOTABLE:
+        flattered = change < 0 and leading in ("knndm", "group", "blocks")
+        yield (
+            f"The protocols disagree on the size of the error: on {tests} the {measure} of "
+            f"{best.method} is {figure(there.score)}, {abs(change):.0%} "
+            f"{'lower' if change < 0 else 'higher'}."
+            + (" Test rows that lie close to training rows flatter a method." if flattered else "")
+        )
+
+
+def _listed(names: Sequence[str]) -> str:
+    if len(names) > _MOST_NAMED:
+        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
