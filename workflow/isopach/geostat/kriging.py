@@ -89,6 +89,16 @@ class Kriging:
         variance = 1 / np.maximum(diagonal, 1e-12 * diagonal.max(initial=1e-200))
         return (self.weights.T * variance).T, variance
 
+    def leave_groups_out(self, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The same, when all the sites of a group, such as a drill hole, are left out together."""
+        errors, variance = np.empty_like(self.weights), np.empty(len(group))
+        floor = 1e-12 * self.precision.diagonal().max(initial=1e-200)
+        for label in np.unique(group):
+            rows = np.flatnonzero(group == label)
+            block = np.linalg.inv(self.precision[rows[:, None], rows] + floor * np.eye(len(rows)))
+            errors[rows], variance[rows] = block @ self.weights[rows], block.diagonal()
+        return errors, variance
+
     def predict(self, targets: np.ndarray) -> np.ndarray:
         """The estimate at each target: (m,), or (m, k)."""
         return self._predict(targets, with_variance=False).reshape(-1, *self.weights.shape[1:])

@@ -102,6 +102,16 @@ class Vecchia:
         # Each site's nearest neighbours decide this, so few are needed around a box.
         return self._split(self._blend(work, self.sites, AROUND // 4))
 
+    def leave_groups_out(self, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The same, when all the sites of a group, such as a drill hole, are left out together."""
+
+        def work(box: Box) -> np.ndarray:
+            rows = np.union1d(box.sites, box.targets)
+            left_out = np.column_stack(self._solve(rows).leave_groups_out(group[rows]))
+            return left_out[rows.searchsorted(box.targets)]
+
+        return self._split(self._blend(work, self.sites, AROUND))
+
     def _predict(self, targets: np.ndarray, with_variance: bool) -> tuple[np.ndarray, np.ndarray]:
         def work(box: Box) -> np.ndarray:
             local, tile = self._solve(box.sites), targets[box.targets]
