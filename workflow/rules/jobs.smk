@@ -1,5 +1,7 @@
 # One rule for each job that isopach.steps.plan lists: ingest, folds, fit_ok, ..., manifest.
 
+from isopach.steps.worker import execute
+
 
 def outputs(job):
     # Results appear by rename, so Snakemake need not delete them first, and a failure keeps them.
@@ -28,12 +30,10 @@ for job in run.jobs:
         log:
             job.log,
         priority: job.priority
-        conda:
-            "../../envs/conda.yaml"
         threads: job.threads(workflow.cores)
         params:
-            command=job.command,
+            step=job.step,
             fingerprint=job.fingerprint,
             captions=job.captions,
-        shell:
-            "{params.command:q} --threads {threads} 2> {log:q}"
+        run:
+            execute(*params.step, threads, log[0])

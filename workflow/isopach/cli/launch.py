@@ -26,6 +26,14 @@ def only_looks(options: Namespace) -> bool:
     return any(word.partition("=")[0] in _LOOKING for word in options.snakemake)
 
 
+def warm_up(options: Namespace) -> None:
+    """Have the jobs' libraries load on another core while the study is checked and planned."""
+    from isopach.steps.worker import start_server
+
+    if not only_looks(options):
+        start_server()
+
+
 def launch(snakefile: Path, settings: Path, folder: Path, options: Namespace) -> int:
     """Run a workflow in `folder`, and return the exit status. A job's mistake is raised here."""
     from snakemake.cli import main

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from isopach.cli.launch import add_launch_arguments, launch, only_looks
+from isopach.cli.launch import add_launch_arguments, launch, only_looks, warm_up
 from isopach.home import DEFAULT_STUDY, HOME
 from isopach.study import layout
 
@@ -26,6 +26,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    warm_up(options)
+
     from isopach.kinds import load_study
     from isopach.steps.folder import default_folder
 

@@ -9,12 +9,11 @@ from isopach.errors import InputError
 from isopach.files.plain import write_text
 from isopach.kinds import load_study
 from isopach.steps.plan import files, plan
+from isopach.steps.worker import STATE
 from isopach.study import layout
 from isopach.study.loading import to_yaml
 from isopach.study.settings import sources
 from isopach.study.study import Study
-
-STATE = ".snakemake/isopach"  # stamps and locks
 
 # Lists every file that a run has planned here. It marks the folder as ours.
 _LEDGER = "logs/written.txt"

@@ -1,13 +1,12 @@
 """A planned task in Snakemake's terms."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from isopach.steps.fingerprint import fingerprint
-from isopach.steps.folder import STATE
+from isopach.steps.worker import STATE
 from isopach.study import layout
 from isopach.study.study import Task
 
@@ -46,10 +45,9 @@ class Job:
         return layout.log(self.name)
 
     @property
-    def command(self) -> list[str]:
-        # -P keeps the results folder off the import path.
-        words = [sys.executable, "-P", "-m", "isopach.steps", self.name, self.task.call]
-        return [*words, self.task.argument] if self.task.argument else words
+    def step(self) -> tuple[str, str, str]:
+        """What `worker.execute` needs to know of it."""
+        return self.name, self.task.call, self.task.argument
 
     @property
     def captions(self) -> dict[str, str]:

@@ -1,12 +1,13 @@
 """Run one step's notebook with papermill."""
 
-import sys
-import tempfile
+from typing import Any
 
 import papermill
-from jupyter_client import AsyncKernelManager
-from jupyter_client.kernelspec import KernelSpec
-from jupyter_core.utils import run_sync
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from nbformat.v4 import new_output
+from papermill.engines import Engine, papermill_engines
+from traitlets.config import Config
 
 from isopach.files.plain import replacing
 from isopach.home import HOME
@@ -14,31 +15,41 @@ from isopach.study import layout
 from isopach.study.results import Results
 
 
-class _OwnKernel(AsyncKernelManager):
-    """This very interpreter, whatever kernels the machine has registered."""
+class _InProcess(Engine):
+    """Runs cells in the job's own process, where the libraries are loaded already.
 
-    @property
-    def kernel_spec(self) -> KernelSpec:
-        launch = ["-P", "-Xfrozen_modules=off", "-m", "ipykernel_launcher", "-f"]
-        quiet = "--HistoryManager.enabled=False"
-        return KernelSpec(argv=[sys.executable, *launch, "{connection_file}", quiet])
+    A kernel would take two seconds to start, could be another environment's, and needs ports.
+    """
+
+    @classmethod
+    def execute_managed_notebook(cls, manager: Any, kernel_name: str, **_: Any) -> None:
+        shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
+        shell.display_formatter.active_types = shell.display_formatter.format_types
+        cells = [cell for cell in manager.nb.cells if cell.cell_type == "code"]
+        for count, cell in enumerate(cells, 1):
+            manager.cell_start(cell)
+            with capture_output(stderr=False) as captured:
+                result = shell.run_cell(cell.source)
+            result.raise_error()
+            cell.execution_count = count
+            cell.outputs = [new_output("stream", text=captured.stdout)] * bool(captured.stdout)
+            cell.outputs += [
+                new_output("display_data", shown.data, metadata=shown.metadata)
+                for shown in captured.outputs
+            ]
+            manager.cell_complete(cell)
 
 
 def run(results: Results, name: str) -> None:
     path = results.folder / layout.notebook(name)
-    # Private sockets, since kernels that start together race for ports. A socket's path is short.
-    with tempfile.TemporaryDirectory(dir="/tmp") as private, replacing(path) as scratch:
-        kernel = _OwnKernel(transport="ipc", ip=f"{private}/k", connection_file=f"{private}/k.json")
-        try:
-            papermill.execute_notebook(
-                HOME / layout.notebook(name),
-                scratch,
-                parameters={"folder": ".."},
-                cwd=path.parent,
-                progress_bar=False,
-                request_save_on_cell_execute=False,
-                km=kernel,
-            )
-        finally:
-            if kernel.has_kernel:
-                run_sync(kernel.shutdown_kernel)(now=True)
+    papermill_engines.register("in-process", _InProcess)
+    with replacing(path) as scratch:
+        papermill.execute_notebook(
+            HOME / layout.notebook(name),
+            scratch,
+            parameters={"folder": ".."},
+            engine_name="in-process",
+            cwd=path.parent,
+            progress_bar=False,
+            request_save_on_cell_execute=False,
+        )
