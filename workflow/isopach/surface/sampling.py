@@ -3,8 +3,9 @@
 import numpy as np
 
 FIELDS, LINES = 5, 6
-IN_FIELDS, ON_LINES = 0.35, 0.55  # shares of the points; the rest are regional wells
-FIELD_RADIUS = 0.035  # as a share of the area's width
+IN_FIELDS, ON_LINES = 0.4, 0.5  # shares of the points; the rest are regional wells
+FIELD_RADIUS = 0.025  # as a share of the area's width
+LINE_LENGTH = 0.6  # as a share of the way from edge to edge
 
 
 def fields_and_lines(
@@ -29,7 +30,8 @@ def fields_and_lines(
         # Half run one way and half across, each half spread over the area.
         angle = strike + number % 2 * np.pi / 2 + rng.normal(0, 0.1)
         share = (number // 2 + rng.uniform(0.2, 0.8)) / (LINES // 2)
-        take(_line(xy, angle, share, int(count * ON_LINES / LINES), width), f"line {number + 1}")
+        start = rng.uniform(0, 1 - LINE_LENGTH)
+        take(_line(xy, angle, share, start, int(count * ON_LINES / LINES)), f"line {number + 1}")
     for row in rng.permutation(len(xy)):
         if len(chosen) == count:
             break
@@ -37,10 +39,11 @@ def fields_and_lines(
     return np.array(list(chosen)), list(chosen.values())
 
 
-def _line(xy: np.ndarray, angle: float, share: float, count: int, width: float) -> np.ndarray:
-    """Evenly spaced stations from edge to edge, with `share` of the area to one side."""
+def _line(xy: np.ndarray, angle: float, share: float, start: float, count: int) -> np.ndarray:
+    """Evenly spaced stations, with `share` of the area to one side."""
     axes = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
     along, across = axes @ xy.T
     offset = np.quantile(across, share, method="nearest")
-    near = along[abs(across - offset) <= 0.01 * width]
-    return np.column_stack([np.linspace(near.min(), near.max(), count), [offset] * count]) @ axes
+    near = along[abs(across - offset) <= 0.01 * np.ptp(across)]
+    stations = near.min() + np.ptp(near) * (start + np.linspace(0, LINE_LENGTH, count))
+    return np.column_stack([stations, np.full(count, offset)]) @ axes
