@@ -3,7 +3,7 @@ BIN := .venv/bin
 STUDY ?=
 BENCH ?=
 
-.PHONY: study venv test test-slurm bench
+.PHONY: study venv test test-install test-slurm bench
 study: venv
 	@$(BIN)/isopach run $(STUDY)
 
@@ -16,6 +16,9 @@ test: venv .venv/test.done
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/pytest -n 2 --dist loadfile
+
+test-install: venv .venv/test.done
+	tests/install/check.sh
 
 bench: venv .venv/test.done .venv/bench.done
 	$(BIN)/python tests/benchmarks/run.py $(BENCH)

@@ -20,6 +20,12 @@ KINDS = {
 Part = Literal["ingest", "model", "products", "page"]
 
 
+def kind_named(name: str, where: str = "kind") -> type[Study]:
+    if name not in KINDS:
+        raise InputError(f"{where}: unknown kind '{name}'; {suggest(name, KINDS)}")
+    return resolve_name(KINDS[name])
+
+
 def part(study: Study, name: Part) -> Any:
     """One of the modules that every kind has; docs/architecture.md lists what each holds."""
     return import_module(f"isopach.{study.kind}.{name}")
@@ -28,10 +34,9 @@ def part(study: Study, name: Part) -> Any:
 def parse_study(given: dict[str, Any], path: Path) -> Study:
     """The study that `given` describes, as if read from `path`. Methods' settings stay as given."""
     given = {"kind": "surface", "name": path.stem, **given}
-    if (kind := str(given["kind"])) not in KINDS:
-        raise InputError(f"{path}: kind: unknown kind '{kind}'; {suggest(kind, KINDS)}")
     with explained(path):
-        return resolve_name(KINDS[kind]).model_validate(given, context={"folder": path.parent})
+        kind = kind_named(str(given["kind"]), f"{path}: kind")
+        return kind.model_validate(given, context={"folder": path.parent})
 
 
 def load_study(path: Path) -> Study:

@@ -8,26 +8,32 @@ from isopach.errors import reporting_mistakes
 
 COMMANDS = {
     "run": "run a study: by default, the paper's on real seismic picks",
+    "map": "map a table of points or well tops, with no study file",
+    "settings": "print every key of a study file",
 }
 
 
 def main() -> None:
+    options = parse(sys.argv[1:])
+    try:
+        with reporting_mistakes():
+            sys.exit(options.run(options))
+    except KeyboardInterrupt:
+        print("Stopped. Run the same command to carry on.", file=sys.stderr)
+        sys.exit(130)
+
+
+def parse(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="isopach",
         description="Estimate the subsurface between the places where it was measured.",
         epilog="Anything after -- goes to Snakemake, such as: isopach run -- --dry-run",
     )
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    modules = {name: import_module(f"isopach.cli.{name}") for name in COMMANDS}
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
-        modules[name].add_arguments(commands.add_parser(name, help=summary, description=summary))
-
-    words = sys.argv[1:]
+        module = import_module(f"isopach.cli.{name}")
+        command = commands.add_parser(name, help=summary, description=summary)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
     split = words.index("--") if "--" in words else len(words)
-    options = parser.parse_args(words[:split], argparse.Namespace(snakemake=words[split + 1 :]))
-    try:
-        with reporting_mistakes():
-            sys.exit(modules[options.command].run(options))
-    except KeyboardInterrupt:
-        print("Stopped. Run the same command to carry on.", file=sys.stderr)
-        sys.exit(130)
+    return parser.parse_args(words[:split], argparse.Namespace(snakemake=words[split + 1 :]))

@@ -4,6 +4,7 @@ from typing import Any
 
 import papermill
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.display import display
 from IPython.utils.capture import capture_output
 from nbformat.v4 import new_output
 from papermill.engines import Engine, papermill_engines
@@ -25,6 +26,7 @@ class _InProcess(Engine):
     def execute_managed_notebook(cls, manager: Any, kernel_name: str, **_: Any) -> None:
         shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
         shell.display_formatter.active_types = shell.display_formatter.format_types
+        shell.display_trap.hook = lambda value: value is None or display(value)
         cells = [cell for cell in manager.nb.cells if cell.cell_type == "code"]
         for count, cell in enumerate(cells, 1):
             manager.cell_start(cell)

@@ -1,0 +1,33 @@
+import csv
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from isopach.files.frames import read_frame, write_frame
+from isopach.files.plain import replacing
+
+NAMES = ["007", "=1+1", "-5", "@x", "'quoted", 'a,"b"\nc', "NA", "Štefanje", ""]
+
+
+def test_numbers_come_back_to_the_bit(tmp_path):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=1000) * 10.0 ** rng.integers(-300, 300, 1000)
+    write_frame(tmp_path / "t.csv", pd.DataFrame({"value": values}))
+    assert np.array_equal(read_frame(tmp_path / "t.csv")["value"], values)
+
+
+def test_text_comes_back_and_no_cell_is_a_formula(tmp_path):
+    write_frame(tmp_path / "t.csv", pd.DataFrame({"=well": NAMES, "depth": -1.5}))
+    assert list(read_frame(tmp_path / "t.csv", ["=well"])["=well"]) == NAMES
+    with (tmp_path / "t.csv").open(newline="", encoding="utf-8") as file:
+        assert not [row for row in csv.reader(file) if row[0].startswith(("=", "-", "@"))]
+
+
+def test_a_failed_write_leaves_the_earlier_file_alone(tmp_path):
+    path = tmp_path / "t.txt"
+    path.write_text("earlier")
+    with pytest.raises(ZeroDivisionError), replacing(path) as scratch:
+        scratch.write_text(f"{scratch.write_text('half') / 0}")
+    assert path.read_text() == "earlier"
+    assert list(tmp_path.iterdir()) == [path]

@@ -1,0 +1,79 @@
+"""The manual's code runs, its studies and commands are valid, and its links lead somewhere."""
+
+import os
+import re
+import shlex
+import shutil
+
+import pandas as pd
+import pytest
+import yaml
+
+from isopach.cli.main import parse
+from isopach.home import HOME, PACKAGE
+from isopach.kinds import load_study
+
+PAGES = [HOME / "README.md", *sorted(HOME.glob("docs/*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE
+    )
+
+
+def pages_with(language):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.stem)
+
+
+@pages_with("python")
+def test_python_runs(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(blocks(page, "python")), {"__name__": "__main__"})
+
+
+@pages_with("yaml")
+def test_studies_are_valid(page, tmp_path):
+    for text in blocks(page, "yaml"):
+        given = yaml.safe_load(text)
+        if "vary" not in given:  # a sweep; tests/sweep reads those
+            whole = given if {"data", "kind"} & set(given) else {"synthetic": {}} | given
+            (tmp_path / "page.yaml").write_text(yaml.safe_dump(whole))
+            load_study(tmp_path / "page.yaml")
+
+
+def test_commands_are_valid():
+    text = "".join(block for page in PAGES for block in blocks(page, "sh")).replace("\\\n", " ")
+    commands = re.findall(r"^(?:\S*/)?isopach (.*)", text, re.MULTILINE)
+    assert len(commands) > 5
+    for command in commands:
+        parse(shlex.split(command, comments=True))
+
+
+@each_page
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_settings_page_is_current(isopach):
+    page = (HOME / "docs" / "settings.md").read_text("utf-8")
+    assert page == isopach("settings").stdout, "run: isopach settings > docs/settings.md"
+
+
+def test_a_method_is_one_file_and_one_line(tmp_path, isopach):
+    page = HOME / "docs" / "methods.md"
+    package = shutil.copytree(PACKAGE, tmp_path / "code" / "isopach")
+    (package / "shipped").symlink_to(HOME)
+    (package / "learners" / "nearest.py").write_text(blocks(page, "python")[-1])
+    table = package / "surface" / "settings.py"
+    table.write_text(
+        table.read_text().replace("METHODS = {\n", "METHODS = {\n" + blocks(page, "text")[0])
+    )
+    (tmp_path / "a.yaml").write_text("synthetic: {}\nmethods: [mean, nearest]\nnotebooks: false")
+
+    isopach("run", "a.yaml", cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(package.parent)})
+    rmse = pd.read_csv(tmp_path / "results/a/comparison.csv", index_col="method")["rmse"]
+    assert rmse["nearest"] < rmse["mean"]

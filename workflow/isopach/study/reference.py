@@ -1,0 +1,84 @@
+"""The reference page of settings, written from their models."""
+
+import json
+import re
+from collections.abc import Iterator
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from isopach.study.methods import Entry, settings_model
+from isopach.study.settings import Source
+from isopach.study.study import Study
+
+_HEAD = """# Settings
+
+Every key of a study file. `isopach settings` prints this page, and `isopach settings --schema KIND`
+a JSON schema for editors. A key `a.b` is written `a: {b: ...}`. Paths are relative to the study file.
+"""
+_COLUMNS = "| Key | Type | Default | Meaning |\n|---|---|---|---|\n"
+_WORDS = {int: "integer", float: "number", str: "text", bool: "true or false", Source: "file"}
+
+
+def reference(kinds: dict[str, type[Study]]) -> str:
+    shared = list(_rows(Study))
+    page = [_HEAD, _section("## Every study", shared), _section("### A file", _rows(Source))]
+    page.append(_section("### An entry under `methods`", _rows(Entry)))
+    described: dict[str, str] = {}
+    for name, kind in kinds.items():
+        own = [row for row in _rows(kind) if row not in shared and not row.startswith("| `kind`")]
+        defaults = ", ".join(f"`{method}`" for method in kind.DEFAULT_METHODS)
+        page.append(_section(f"## `kind: {name}`\n\nDefault methods: {defaults}.", own))
+        for label, method in kind.METHODS.items():
+            title, first = f"### `{label}`: {method.title}", f"`{label}` of `kind: {name}`"
+            model = settings_model(method.estimator, kind.SUPPLIED)
+            if described.setdefault(method.estimator, first) == first:
+                page.append(_section(title, _rows(model, defaults=method.defaults)))
+            else:
+                but = f" Its own defaults: `{json.dumps(method.defaults)}`." * bool(method.defaults)
+                page.append(f"{title}\n\nAs {described[method.estimator]}.{but}\n")
+    return "\n".join(page)
+
+
+def _section(title: str, rows: Any) -> str:
+    body = "".join(rows)
+    return f"{title}\n\n" + (_COLUMNS + body if body else "It has no settings.\n")
+
+
+def _rows(model: type[BaseModel], prefix: str = "", defaults: Any = None) -> Iterator[str]:
+    for name, field in model.model_fields.items():
+        default = (defaults or {}).get(name, field.default)
+        nested = next(_nested(field.annotation), None)
+        if field.description or not nested:
+            shown = "" if default is None or nested else "needed"
+            if shown and not field.is_required():
+                shown = f"`{json.dumps(to_jsonable_python(default), ensure_ascii=False)}`"
+            meaning = re.sub(r"\s+", " ", field.description or "").replace("|", r"\|")
+            yield f"| `{prefix}{name}` | {_type(field.annotation)} | {shown} | {meaning} |\n"
+        if nested:
+            inner = dict(default) if isinstance(default, BaseModel) else None
+            yield from _rows(nested, f"{prefix}{name}.", inner)
+
+
+def _nested(annotation: Any) -> Iterator[type[BaseModel]]:
+    """The groups of settings inside an annotation, but for those that have their own section."""
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        if annotation not in (Source, Entry):
+            yield annotation
+    for part in get_args(annotation):
+        yield from _nested(part)
+
+
+def _type(annotation: Any) -> str:
+    origin, parts = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return _type(parts[0])
+    if origin is Literal:
+        return ", ".join(f"`{part}`" for part in parts)
+    if origin in (Union, UnionType):
+        return " or ".join(dict.fromkeys(_type(part) for part in parts if part is not NoneType))
+    if origin in (list, tuple):
+        return f"list of {_type(parts[0])}"
+    return _WORDS.get(annotation, "path" if "Path" in str(annotation) else "mapping")
