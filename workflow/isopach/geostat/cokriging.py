@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 from scipy.spatial import KDTree
 
 from isopach.errors import InputError
@@ -91,19 +91,19 @@ def _variable(sites: np.ndarray) -> np.ndarray:
 def cokrige(primary: System, surveys: Sequence[Secondary], held: bool) -> tuple[System, dict]:
     """The joint system, and a description of its model.
 
-    Its structures take their shape and anisotropy from the primary's model. If that is `held`, it
-    stays as it is; otherwise a short and a long structure replace it.
+    Its structures take their shapes and anisotropy from the primary's model, whose sills and ranges
+    are refitted unless `held`.
     """
-    basic = _dominant(primary)
+    basics = _basic_structures(primary)
     nugget = float(np.mean(primary.nugget_at(primary.sites)))
-    unit = (np.sqrt(basic.partial_sill + nugget) if held else primary.values.std()) or 1.0
+    unit = (np.sqrt(basics[0].partial_sill + nugget) if held else primary.values.std()) or 1.0
     joint = _stack(primary, surveys, unit)
     if len(joint.sites) > MOST_SITES:
         raise InputError(
             f"Cokriging serves {MOST_SITES:,} points in all, and here are {len(joint.sites):,}: "
             "give the secondary variable as external drift."
         )
-    fit = _Likelihood(joint, basic, nugget, unit, held)
+    fit = _Likelihood(joint, basics, nugget, unit, held)
     found = minimize(
         fit.cost, fit.start, jac=True, method="L-BFGS-B", bounds=fit.bounds,
         options={"maxfun": 80, "ftol": 1e-5},
@@ -126,16 +126,19 @@ def cokrige(primary: System, surveys: Sequence[Secondary], held: bool) -> tuple[
     return replace(joint, covariance=covariance), description
 
 
-def _dominant(system: System) -> Structure:
-    """The structure that varies most between neighbouring wells."""
-    xy = merge_repeats(system.sites[:, :2])[0]
-    pairs = xy[KDTree(xy).query(xy, 2)[1]]
-
-    def rise(structure: Structure) -> float:
-        blocks = replace(structure, amplitude=None)(pairs, pairs)
-        return np.mean(blocks[:, 0, 0] - blocks[:, 0, 1])
-
-    return max(system.covariance.structures, key=rise)
+def _basic_structures(system: System) -> list[Structure]:
+    """The system's structures, pooled by whether they vary from place to place, and made even."""
+    groups: dict[bool, list[Structure]] = {}
+    for structure in system.covariance.structures:
+        groups.setdefault(structure.amplitude is None, []).append(structure)
+    return [
+        replace(
+            max(group, key=lambda structure: structure.partial_sill),
+            partial_sill=sum(structure.partial_sill for structure in group),
+            amplitude=None,
+        )
+        for group in groups.values()
+    ]
 
 
 def _stack(primary: System, surveys: Sequence[Secondary], unit: float) -> System:
@@ -168,50 +171,51 @@ def _stack(primary: System, surveys: Sequence[Secondary], unit: float) -> System
 
 
 class _Likelihood:
-    """Parameters are each structure's lower triangle of loadings, then the logs of the ranges."""
+    """The parameters are a row for each structure: the logarithms of its range's stretch and of each
+    variable's standard deviation, then the lower triangle of a root of their correlations.
+    """
 
     def __init__(
-        self, joint: System, basic: Structure, nugget: float, unit: float, held: bool
+        self, joint: System, basics: list[Structure], nugget: float, unit: float, held: bool
     ) -> None:
-        self.unit, self.variable = unit, _variable(joint.sites)
-        self.size = self.variable.max() + 1
-        rows = _fitting_rows(joint.sites)
+        variable, rows = _variable(joint.sites), _fitting_rows(joint.sites)
+        self.unit, self.size = unit, variable.max() + 1
         noise = np.asarray(joint.noise)[rows] + 1e-8 * unit**2
         self.sample = replace(
             joint, sites=joint.sites[rows], values=joint.values[rows], noise=noise
         )
-        self.members = np.eye(self.size)[self.variable[rows]]
+        self.members = np.eye(self.size)[variable[rows]]
+        self.lower = np.tril_indices(self.size, -1)
         diagonal = np.hypot(*np.ptp(joint.sites[:, :2], axis=0))
-        plain = replace(basic, partial_sill=1.0, amplitude=None)
-        shape = basic.metric / np.linalg.norm(basic.metric[0]) / diagonal
-        self.basics = [Structure("nugget", 1.0, ellipse(1e-9 * diagonal))]
-        if held or basic.model in UNBOUNDED:
-            self.basics += [plain]
-        else:
-            self.basics += [replace(plain, metric=shape / reach) for reach in (0.1, 0.6)]
+        if len(basics) == 1 and not held and basics[0].model not in UNBOUNDED:
+            shape = basics[0].metric / np.linalg.norm(basics[0].metric[0]) / diagonal
+            half = replace(basics[0], partial_sill=unit**2 / 2)
+            basics = [replace(half, metric=shape / reach) for reach in (0.1, 0.6)]
+        basics = [Structure("nugget", nugget, ellipse(1e-9 * diagonal)), *basics]
+        self.basics = [replace(basic, partial_sill=1.0) for basic in basics]
 
-        self.lower = np.tril_indices(self.size)
-        start = np.array([np.eye(self.size) * 0.55] * len(self.basics))
-        start[0] *= 0.5
-        low, high = np.full_like(start, -np.inf), np.full_like(start, np.inf)
+        shares = np.array([basic.partial_sill for basic in basics]) / unit**2
+        start = np.zeros((len(basics), 1 + self.size + len(self.lower[0])))
+        start[:, 1 : 1 + self.size] = np.log(np.clip(shares, 0.03, 10))[:, None] / 2
+        low, high = np.full_like(start, -20.0), np.full_like(start, 20.0)
+        low[:, 0], high[:, 0] = -3, 3
+        low[:, 1 : 1 + self.size], high[:, 1 : 1 + self.size] = -6, 4
+        low[0, 0] = high[0, 0] = 0
         if held:
-            fixed = np.sqrt([nugget, basic.partial_sill]) / unit
-            start[:, 0, 0] = low[:, 0, 0] = high[:, 0, 0] = fixed
-        slack = [0.0] + [3.0 if len(self.basics) > 2 else 0.0] * (len(self.basics) - 1)
-        self.start = np.concatenate([start[:, *self.lower].ravel(), np.zeros(len(slack))])
-        self.bounds = [
-            *zip(low[:, *self.lower].ravel(), high[:, *self.lower].ravel(), strict=True),
-            *((-most, most) for most in slack),
-        ]
+            start[:, 1] = np.log(shares + 1e-30) / 2
+            low[:, :2] = high[:, :2] = start[:, :2]
+        self.start, self.bounds = start.ravel(), Bounds(low.ravel(), high.ravel())
 
     def loadings(self, parameters: np.ndarray) -> np.ndarray:
-        count = len(self.basics)
-        loadings = np.zeros((count, self.size, self.size))
-        loadings[:, *self.lower] = parameters[:-count].reshape(count, -1) * self.unit
-        return loadings
+        """(structures, variables, variables), each lower triangular."""
+        rows = parameters.reshape(len(self.basics), -1)
+        roots = np.array([np.eye(self.size)] * len(rows))
+        roots[:, *self.lower] = rows[:, 1 + self.size :]
+        deviations = self.unit * np.exp(rows[:, 1 : 1 + self.size])
+        return roots * (deviations / np.linalg.norm(roots, axis=2))[:, :, None]
 
     def _stretched(self, parameters: np.ndarray, nudge: float = 0.0) -> list[Structure]:
-        stretches = np.exp(parameters[-len(self.basics) :] + nudge)
+        stretches = np.exp(parameters.reshape(len(self.basics), -1)[:, 0] + nudge)
         pairs = zip(self.basics, stretches, strict=True)
         return [replace(basic, metric=basic.metric / stretch) for basic, stretch in pairs]
 
@@ -223,23 +227,22 @@ class _Likelihood:
         """Minus the log likelihood, and its gradient (Rasmussen and Williams, equation 5.9)."""
         solver = replace(self.sample, covariance=self.covariance(parameters)).solver
         pull = (solver.precision - np.outer(solver.weights, solver.weights)) / 2
-        sites, step = self.sample.sites, 1e-5
+        sites, step = self.sample.sites, 1e-6
 
         def by_sill(structure: Structure) -> np.ndarray:
             return self.members.T @ (pull * structure(sites, sites)) @ self.members
 
-        here, nudged = (
-            np.array([by_sill(basic) for basic in self._stretched(parameters, nudge)])
-            for nudge in (0, step)
-        )
-        loadings = self.loadings(parameters)
-        by_loading = (2 * self.unit * here @ loadings)[:, *self.lower]
-        by_range = np.sum(
-            (nudged - here) / step * (loadings @ loadings.swapaxes(1, 2)), axis=(1, 2)
-        )
+        def sills(at: np.ndarray) -> np.ndarray:
+            return self.loadings(at) @ self.loadings(at).swapaxes(1, 2)
+
+        here = np.array([by_sill(basic) for basic in self._stretched(parameters)])
+        nudged = np.array([by_sill(basic) for basic in self._stretched(parameters, step)])
+        now, nudges = sills(parameters), step * np.eye(len(parameters))
+        gradient = np.array([np.vdot(here, sills(parameters + nudge) - now) for nudge in nudges])
+        gradient[:: len(gradient) // len(here)] = np.sum((nudged - here) * now, axis=(1, 2))
         # Measured in `unit` and per site, so that the search stops alike for any data.
         cost = -solver.log_likelihood - solver.degrees_of_freedom * np.log(self.unit)
-        return cost / len(sites), np.concatenate([by_loading.ravel(), by_range]) / len(sites)
+        return cost / len(sites), gradient / step / len(sites)
 
 
 def _fitting_rows(sites: np.ndarray) -> np.ndarray:

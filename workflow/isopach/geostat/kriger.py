@@ -40,7 +40,7 @@ class Kriger(RegressorMixin, BaseEstimator):
     def _describe_fit(self) -> dict:
         raise NotImplementedError
 
-    def _holds_variogram(self) -> bool:
+    def holds_variogram(self) -> bool:
         """Whether the user fixed the variogram's scale, which nothing may then refit."""
         return False
 
@@ -79,7 +79,7 @@ class Kriger(RegressorMixin, BaseEstimator):
         system = replace(system, values=_reconciled(system))
         self._coregionalisation = None
         if sparse := [survey.unfaulted(offsets) for survey in surveys if not survey.is_dense]:
-            system, self._coregionalisation = cokrige(system, sparse, self._holds_variogram())
+            system, self._coregionalisation = cokrige(system, sparse, self.holds_variogram())
         self.system_, self.solver_ = system, system.solver
         return self
 

@@ -70,7 +70,7 @@ class OrdinaryKriging(Kriger):
     def _fixed(self) -> dict[str, float]:
         return {name: getattr(self, name) for name in PARAMETERS if getattr(self, name) is not None}
 
-    def _holds_variogram(self) -> bool:
+    def holds_variogram(self) -> bool:
         return self.variogram is not None or bool(self._fixed().keys() - {"azimuth", "ratio"})
 
     def _fit_system(self, sites: np.ndarray, values: np.ndarray, error: np.ndarray) -> System:
