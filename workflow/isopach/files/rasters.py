@@ -5,12 +5,21 @@ from pathlib import Path
 
 import numpy as np
 import rasterio
+import rasterio.shutil
+from rasterio.errors import RasterioError
 from rasterio.transform import from_origin
+from rasterio.warp import transform
 
+from isopach.errors import InputError
 from isopach.files.grid import Grid
 from isopach.files.plain import replacing
+from isopach.files.units import factor
 
 NODATA = -3.4028234663852886e38  # the lowest float32, which no surface reaches
+MAX_CELLS = 100_000_000
+
+# Each format's customary mark for a node without a value.
+_BLANKS = {"ZMap": 1e30, "GS7BG": 1.70141e38, "AAIGrid": -99999.0, "netCDF": NODATA}
 
 
 def write_raster(
@@ -46,3 +55,61 @@ def read_raster(path: Path) -> tuple[Grid, np.ndarray]:
         west, south = raster.bounds.left, raster.bounds.bottom
         grid = Grid(west, south, raster.res[0], raster.width, raster.height)
         return grid, raster.read(masked=True).astype(float).filled(np.nan)[:, ::-1]
+
+
+def convert_raster(source: Path, path: Path, driver: str) -> None:
+    """Write the first band of one of our GeoTIFFs in another format, with any .prj beside it."""
+    with rasterio.open(source) as raster:
+        band = raster.read(1, masked=True)
+        profile = raster.meta | {"driver": "MEM", "count": 1, "nodata": _BLANKS[driver]}
+        description, unit = raster.descriptions[0], raster.units[0]
+    # Without this, ZMAP+ would give the cells' edges where its readers expect the nodes.
+    settings = rasterio.Env(ZMAP_PIXEL_IS_POINT="TRUE", GDAL_PAM_ENABLED="NO")
+    with settings, rasterio.open("", "w+", **profile) as memory, replacing(path) as scratch:
+        memory.write(band.filled(_BLANKS[driver]), 1)
+        memory.update_tags(1, NETCDF_VARNAME="value", long_name=description or "", units=unit or "")
+        options = {"netCDF": {"WRITE_GDAL_HISTORY": "NO"}, "AAIGrid": {"SIGNIFICANT_DIGITS": 9}}
+        rasterio.shutil.copy(memory, scratch, driver=driver, **options.get(driver, {}))
+        if driver == "AAIGrid":
+            scratch.with_suffix(".prj").touch()  # empty, where there is no reference system
+            scratch.with_suffix(".prj").replace(path.with_suffix(".prj"))
+
+
+def sample_raster(path: Path, xy: np.ndarray, crs: str | None, unit: str = "") -> np.ndarray:
+    """Any grid's first band at (n, 2) points, bilinearly; NaN where it has no value.
+
+    A grid that declares no reference system, or no unit, is taken to be in `crs` and `unit`.
+    """
+    from scipy.ndimage import map_coordinates
+
+    try:
+        with rasterio.Env(ZMAP_PIXEL_IS_POINT="TRUE"), rasterio.open(path) as raster:
+            if crs and raster.crs and raster.crs != crs:
+                xy = np.column_stack(transform(crs, raster.crs, *xy.T))
+            at = np.array(~raster.transform * tuple(xy.T))[::-1]  # in rows and columns
+            inside = ((at >= 0) & (at <= np.array(raster.shape)[:, None])).all(axis=0)
+            values = np.full(len(xy), np.nan)
+            if not inside.any():
+                return values
+            at = at[:, inside] - 0.5
+            start = np.maximum(at.min(axis=1).astype(int), 0)
+            stop = np.minimum(at.max(axis=1).astype(int) + 2, raster.shape)
+            if np.prod(stop - start) > MAX_CELLS:
+                raise InputError(
+                    f"{path.name} has over {MAX_CELLS:,} cells on the map: coarsen it."
+                )
+            band = raster.read(1, window=tuple(zip(start, stop, strict=True)), masked=True)
+            scale, offset = raster.scales[0], raster.offsets[0]
+            to_unit = factor(raster.units[0] or "", unit)
+    except RasterioError as error:
+        raise InputError(
+            f"{path.name} cannot be opened as a grid: give a GeoTIFF, or a ZMAP+, Surfer, ESRI ASCII "
+            "or NetCDF file."
+        ) from error
+    known = np.abs(band.astype(float).filled(np.nan)) < 1e29
+    total, weight = (
+        map_coordinates(layer, at - start[:, None], float, order=1, mode="nearest")
+        for layer in (np.where(known, band.data, 0), known.astype(np.float32))
+    )
+    values[inside] = total / np.where(weight >= 0.5, weight, np.nan)
+    return (values * scale + offset) * to_unit

@@ -80,14 +80,22 @@ class Table:
 
     def column(self, given: str, setting: str = "") -> str:
         """The column of that name, in any letter case and with or without its unit."""
-        for spell in (str, str.casefold, plain, lambda name: plain(split_unit(name)[0])):
-            found = [name for name in self.columns if spell(name) == spell(given)]
-            if len(found) == 1:
-                return found[0]
+        if found := self._called(given):
+            return found
         asked = f" for {setting}" if setting else ""
         raise InputError(
             f"{self.name} has no column '{given}'{asked}; {suggest(given, self.columns[:60])}"
         )
+
+    def has(self, given: str) -> bool:
+        return self._called(given) is not None
+
+    def _called(self, given: str) -> str | None:
+        for spell in (str, str.casefold, plain, lambda name: plain(split_unit(name)[0])):
+            found = [name for name in self.columns if spell(name) == spell(given)]
+            if len(found) == 1 and spell(given):
+                return found[0]
+        return None
 
     def distinct(self, columns: list[str]) -> list[str]:
         """Without those that only repeat an earlier one."""
@@ -116,8 +124,8 @@ class Table:
         return values
 
     def why_missing(self, column: str, which: np.ndarray) -> list[str]:
-        """For rows, chosen by a mask, in which `numbers` gives NaN: the reason of each."""
-        texts = self._texts(column).filter(which).to_pylist()
+        """For rows, chosen by mask or position, in which `numbers` gives NaN: each's reason."""
+        texts = self._texts(column).take(np.arange(len(self))[which]).to_pylist()
         reasons = {text: f"{column} {_fault(text)}" for text in set(texts)}
         return [reasons[text] for text in texts]
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,11 @@ from isopach.files.columns import Role
 from isopach.files.delimited import ROWS, read_rows
 from isopach.files.heading import Heading, find_heading
 from isopach.files.table import Table, listed
+
+if TYPE_CHECKING:
+    from isopach.files.vectors import Layer
+
+Sheet = TypeVar("Sheet", Table, "Layer")
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 LAYERS = (".gpkg", ".shp", ".geojson", ".json", ".kml", ".dxf", ".fgb", ".zip")
@@ -40,8 +45,8 @@ def has(table: Table, *roles: Role) -> bool:
     return all(role.ranks(table.columns) for role in roles)
 
 
-def only(tables: list[Table], setting: str = "{path: ..., sheet: ...}") -> Table:
-    """The one table among some that could each be meant."""
+def only(tables: list[Sheet], setting: str = "{path: ..., sheet: ...}") -> Sheet:
+    """The one table or layer among some that could each be meant."""
     if len(tables) > 1:
         names = listed([each.name for each in tables])
         raise InputError(f"{names} could each be meant: name the sheet or layer with {setting}.")

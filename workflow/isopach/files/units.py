@@ -45,3 +45,9 @@ def split_unit(name: str) -> tuple[str, str]:
     if (found := _SUFFIXED.fullmatch(name)) and standard(found[2]) in _SPELLINGS:
         return found[1], standard(found[2])
     return name, ""
+
+
+def factor(source: str, target: str) -> float:
+    """What turns lengths in one unit into another; 1 unless both are known lengths."""
+    one, other = length(source), length(target)
+    return METRES[one] / METRES[other] if one and other else 1.0

@@ -11,17 +11,24 @@ from isopach.surface.inputs import GridSettings
 MAX_NODES = 25_000_000
 _USUAL_NODES = 250_000  # the most that a default cell gives
 _MARGIN = 0.04  # of the data's longer side
-_ROUND = (1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
+_ROUND = (1, 1.5, 2, 2.5, 3, 4, 5, 7.5, 10)
 
 
-def choose_grid(settings: GridSettings, cover: np.ndarray, margin: bool = True) -> Grid:
-    """A grid over the (n, 2) points of `cover`, unless the settings give its extent."""
+def choose_grid(
+    settings: GridSettings, cover: np.ndarray, margin: bool = True, inside: float | None = None
+) -> Grid:
+    """A grid over the (n, 2) points of `cover`, unless the settings give its extent.
+
+    inside: the area within a boundary. One that fills little, such as a valley, gets finer cells.
+    """
     if settings.extent:
         low, high = np.reshape(settings.extent, (2, 2))
     else:
         pad = _MARGIN * np.ptp(cover, axis=0).max() if margin else 0
         low, high = cover.min(axis=0) - pad, cover.max(axis=0) + pad
-    usual = _round_up(math.sqrt(np.prod(high - low) / _USUAL_NODES))
+    whole = np.prod(high - low)
+    finer = np.clip(whole / (4 * inside), 1, 4) if inside else 1
+    usual = _round_up(math.sqrt(whole / (finer * _USUAL_NODES)))
     cell = settings.cell or usual
     if not settings.extent:
         low = np.floor(low / cell) * cell

@@ -7,6 +7,7 @@ from isopach.report.charts import thinned
 from isopach.report.figures import GREY, INK, save
 from isopach.study.results import Results
 from isopach.surface.area import Area
+from isopach.surface.export_plan import DIFFERENCE, DIFFERENCE_SUMMARY
 from isopach.surface.settings import SurfaceStudy, map_path
 from isopach.surface.sheet import Scale, Sheet
 
@@ -78,6 +79,19 @@ def draw_comparison(results: Results[SurfaceStudy]) -> None:
             sheet.draw(index, f"{label} − {first}", differences[index], scale, contours=False)
         sheet.colour_bar(scale)
         save(results, "differences", sheet.figure)
+
+
+def draw_earlier(results: Results[SurfaceStudy]) -> None:
+    best = results.json(DIFFERENCE_SUMMARY)["method"]
+    difference, earlier = read_raster(results.folder / DIFFERENCE)[1]
+    sheet, scale = new_sheet(results, 3, bars=3)
+    change = Scale.of_differences(sheet.area, difference)
+    sheet.draw(0, "The earlier grid", earlier, scale)
+    sheet.draw(1, best, read_map(results, best)[0], scale)
+    sheet.draw(2, f"{best} − earlier", difference, change, contours=False)
+    for index, each in enumerate((scale, scale, change)):
+        sheet.colour_bar(each, index)
+    save(results, "earlier", sheet.figure)
 
 
 def new_sheet(results: Results, count: int, bars: int = 1) -> tuple[Sheet, Scale]:

@@ -9,6 +9,11 @@ from isopach.study.settings import Positive, Settings, Source
 Format = Literal["zmap", "surfer", "ascii", "netcdf"]
 
 
+def setting(key: str) -> str:
+    """A key of `Data` for a message: as a study file has it, and as `isopach map` does."""
+    return f"data.{key} (--{key.replace('_', '-')})"
+
+
 class Data(Settings):
     """The points to map. A column that is not named here is found by its usual names."""
 
@@ -31,7 +36,7 @@ class Data(Settings):
     quantity: str | None = None
     """What to call the values in labels."""
     unit: str | None = None
-    """The unit of the values."""
+    """The unit of the values. If the file gives another length, they are converted."""
     direction: str | None = None
     """Which way the values run, such as `positive down`."""
     sample: Annotated[int, Field(ge=3)] | None = None
@@ -44,7 +49,7 @@ class Data(Settings):
     """A deeper horizon: map the vertical thickness from `horizon` down to it."""
     headers: Source | None = None
     """A table with a row per well, for its location and datum; joined by well."""
-    datum: float | str | None = None
+    datum: Annotated[float | str | None, Field(union_mode="left_to_right")] = None
     """The elevation that depths are measured from: a column, a number, or `none`."""
     surveys: Source | None = None
     """Deviation surveys: well, measured depth, inclination and azimuth."""
@@ -62,7 +67,7 @@ class GridSettings(Settings):
     """The map's grid, in the unit of the map's coordinates."""
 
     cell: Positive | None = None
-    """The side of a cell; unless given, a round size that makes about 150,000 nodes."""
+    """The side of a cell; unless given, a round size that makes 110,000 to 250,000 nodes."""
     extent: tuple[float, float, float, float] | None = None
     """West, south, east and north edges; unless given, round the boundary or else the data."""
 

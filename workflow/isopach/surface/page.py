@@ -1,16 +1,22 @@
 """The sections that a surface study adds to the report."""
 
+from isopach.files.frames import read_frame
 from isopach.report.page import Bullets, Picture, Section, Table
 from isopach.study.results import Results
 from isopach.surface.area import Area
 from isopach.surface.claims import claims
+from isopach.surface.export_plan import DIFFERENCE, DIFFERENCE_SUMMARY, PROPOSED
 from isopach.surface.plausibility import LIMITS, flaws
 from isopach.surface.settings import VARIOGRAM, SurfaceStudy
+
+_WELLS_SHOWN = 50
 
 
 def sections(results: Results[SurfaceStudy]) -> list[Section]:
     return [
         _maps(results),
+        *([_proposed(results)] if results.study.export.wells else []),
+        *([_earlier(results)] if results.study.export.earlier else []),
         _plausibility(results),
         _claims(results),
         _variogram(results),
@@ -31,6 +37,31 @@ def _maps(results: Results[SurfaceStudy]) -> Section:
         f"{area.label}, on {grid.columns:,} × {grid.rows:,} cells of {grid.cell:g} "
         f"{area.length_unit or 'map units'}. Dots are the data. The grids are in maps/.",
         *_pictures(results, "maps", "differences", *each),
+    )
+
+
+def _proposed(results: Results[SurfaceStudy]) -> Section:
+    table = read_frame(results.folder / PROPOSED, ("well", "method"))
+    best = table["method"].iloc[0]
+    shown = table[table["method"] == best].drop(columns="method").dropna(axis=1).head(_WELLS_SHOWN)
+    for name in shown.columns[1:]:
+        shown[name] = shown[name].map(("{:.8g}" if name in "xy" else "{:.5g}").format)
+    shown = shown.rename(columns={"std": "standard deviation"}).rename(columns=str.capitalize)
+    label = Area(**results.dataset.about).label
+    caption = f"{label}, as {best} predicts it. {PROPOSED} has every well and method."
+    return Section("Proposed wells", Table(shown, caption))
+
+
+def _earlier(results: Results[SurfaceStudy]) -> Section:
+    found, unit = results.json(DIFFERENCE_SUMMARY), Area(**results.dataset.about).unit
+    mean, rms = (f"{found[key]:,.4g} {unit}".strip() for key in ("mean", "rms"))
+    reversal = " Its sign was reversed, to run as the data do." * found["sign_reversed"]
+    return Section(
+        "Against the earlier grid",
+        f"The earlier grid covers {found['share_covered']:.0%} of the map.{reversal} There, "
+        f"{found['method']} less that grid has a mean of {mean} and a root mean square of {rms}. "
+        f"The difference is in {DIFFERENCE}.",
+        Picture("earlier"),
     )
 
 

@@ -33,7 +33,11 @@ def write(results: Results, label: str, fitted: Estimator) -> dict[str, Any]:
         unit=area.unit,
     )
     looks = plausibility(bands[0], area, samples.location, samples.target)
-    return {"scores": holdout_scores(dataset, fitted) | looks}
+    facts: dict[str, Any] = {"scores": holdout_scores(dataset, fitted) | looks}
+    if (wells := dataset.tables.get("proposed")) is not None:
+        there = predict(fitted, wells[["x", "y"]].to_numpy(float), samples)
+        facts["proposed"] = {"predicted": there.mean, "std": there.std}
+    return facts
 
 
 def holdout_scores(dataset: Dataset, fitted: Estimator) -> dict[str, float]:

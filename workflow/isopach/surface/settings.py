@@ -8,6 +8,7 @@ from isopach.study import layout
 from isopach.study.methods import Method
 from isopach.study.settings import Settings, Source
 from isopach.study.study import Study, Task
+from isopach.surface.export_plan import export_tasks, map_path
 from isopach.surface.inputs import Data, Export, GridSettings
 
 METHODS = {
@@ -23,10 +24,6 @@ METHODS = {
 }
 NETWORKS = ("nn-manual", "nn-tuned")
 VARIOGRAM = "variogram.json"
-
-
-def map_path(label: str) -> str:
-    return f"maps/{label}.tif"
 
 
 class Basin(Settings):
@@ -82,16 +79,19 @@ class SurfaceStudy(Study):
 
     def ingest_settings(self) -> dict[str, Any]:
         drawn = self.data is None or self.data.sample
-        return super().ingest_settings() | {"seed": self.seed if drawn else None}
+        checked = self.export.wells, self.export.earlier, self.export.interval
+        return super().ingest_settings() | {"seed": self.seed if drawn else None, "export": checked}
 
     def tables(self) -> list[str]:
-        return ["holdout"] if self.holdout or self.synthetic else []
+        wanted = {"holdout": self.holdout or self.synthetic, "proposed": self.export.wells}
+        return [name for name, source in wanted.items() if source]
 
     def products(self, label: str) -> list[str]:
         return [map_path(label)]
 
     def tasks(self) -> dict[str, Task]:
-        return self._variogram_tasks() | self._map_tasks() | self._comparison_tasks()
+        usual = self._variogram_tasks() | self._map_tasks() | self._comparison_tasks()
+        return usual | export_tasks(self.export, self.mapped())
 
     def step_notebooks(self) -> dict[str, list[str]]:
         notebooks = super().step_notebooks()

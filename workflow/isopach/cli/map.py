@@ -1,0 +1,123 @@
+"""`isopach map`: from a table of points or tops to maps and a report, with no study file."""
+
+import re
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from isopach.cli.launch import add_launch_arguments, only_looks
+from isopach.cli.run import run_study
+from isopach.study import layout
+
+# Each flag's key in the study, what stands for its value, and its help.
+_FLAGS = {
+    "columns, found by their usual names unless given": {
+        "x": ("data.x", "COL", "eastings or longitudes"),
+        "y": ("data.y", "COL", "northings or latitudes"),
+        "value": ("data.value", "COL", "what to map"),
+        "well": ("data.well", "COL", "well names"),
+        "group": ("data.group", "COL", "rows to leave out together in tests, such as a pad's"),
+        "sheet": ("data.file.sheet", "NAME", "the sheet or layer of FILE"),
+    },
+    "coordinates and labels": {
+        "crs": ("data.crs", "CRS", "the reference system, such as EPSG:32056"),
+        "length-unit": ("data.length_unit", "UNIT", "that of x and y, if they have no system"),
+        "quantity": ("data.quantity", "TEXT", "what to call the values"),
+        "unit": ("data.unit", "UNIT", "that of the values"),
+        "direction": ("data.direction", "TEXT", "such as 'positive down'"),
+    },
+    "well tops": {
+        "horizon": ("data.horizon", "NAME", "the horizon to map"),
+        "base": ("data.base", "NAME", "map the thickness down to this horizon"),
+        "formation": ("data.formation", "COL", "the column of horizon names"),
+        "headers": ("data.headers", "FILE", "a table of the wells' locations and datums"),
+        "datum": ("data.datum", "COL", "the elevation that depths start from; a number; or none"),
+        "surveys": ("data.surveys", "FILE", "deviation surveys"),
+    },
+    "the map": {
+        "methods": ("methods", "A,B", "default: auto,ok,idw,mean"),
+        "boundary": ("boundary", "FILE", "an outline to mask the map to"),
+        "faults": ("faults", "FILE", "fault traces"),
+        "cell": ("grid.cell", "SIZE", "in the unit of the map's coordinates"),
+        "extent": ("grid.extent", "W,S,E,N", "write --extent=... if it starts with a minus"),
+        "lower-bound": ("lower_bound", "VALUE", "default: 0 for a thickness, else none"),
+        "sample": ("data.sample", "N", "use only so many points"),
+        "holdout": ("holdout", "FILE", "further points on which to score the maps"),
+    },
+    "further results": {
+        "formats": ("export.formats", "A,B", "any of zmap,surfer,ascii,netcdf"),
+        "contours": ("export.contours", "", "write contours as a GeoPackage"),
+        "interval": ("export.interval", "STEP", "the interval of those contours"),
+        "proposed": ("export.wells", "FILE", "wells at which to predict"),
+        "earlier": ("export.earlier", "GRID", "an earlier map to compare with"),
+    },
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s FILE [options]"
+    parser.epilog = "To name a sheet or layer of any FILE, write it as FILE#NAME."
+    parser.add_argument(
+        "file", metavar="FILE", help="CSV, text, Excel, Parquet, GSLIB or a layer of points"
+    )
+    for title, flags in _FLAGS.items():
+        group = parser.add_argument_group(title)
+        for flag, (key, placeholder, text) in flags.items():
+            takes: dict[str, Any] = (
+                {"metavar": placeholder} if placeholder else {"action": "store_true"}
+            )
+            group.add_argument(f"--{flag}", dest=key, help=text, **takes)
+    add_launch_arguments(parser)
+
+
+def run(options: Namespace) -> int:
+    from isopach.errors import InputError
+    from isopach.kinds import parse_study
+    from isopach.study.loading import complete
+
+    origin = Path("isopach map")
+    try:
+        study = complete(parse_study(study_of(options), origin), origin)
+    except InputError as error:
+        raise InputError(_with_flag(str(error).removeprefix(f"{origin}: "))) from error
+    folder = options.out or Path("results", study.name)
+    status = run_study(study, folder, options)
+    if not status and not only_looks(options):
+        print(f"Study, to edit and give to `isopach run`: {folder.resolve() / layout.STUDY}")
+    return status
+
+
+def study_of(options: Namespace) -> dict[str, Any]:
+    """The study that the command line describes, as a study file would hold it."""
+    study: dict[str, Any] = {"data": {"file": _source(options.file)}}
+    for key, placeholder, _ in (each for flags in _FLAGS.values() for each in flags.values()):
+        if (given := getattr(options, key)) in (None, False):
+            continue
+        if placeholder in ("FILE", "GRID"):
+            given = _source(given)
+        elif "," in placeholder:
+            given = [word.strip() for word in given.split(",") if word.strip()]
+        *parents, last = key.split(".")
+        section = study
+        for parent in parents:
+            section = section.setdefault(parent, {})
+        section[last] = given
+
+    data, stem = study["data"], Path(study["data"]["file"].get("path", "map")).stem
+    chosen = [data["file"].get("sheet"), *map(data.get, ("horizon", "base", "value"))]
+    name = "-".join(re.sub(r"[^\w.+]+", "-", each).strip("-.") for each in (stem, *chosen) if each)
+    return study | {"name": name.strip("-")[:100] or "map"}
+
+
+def _source(text: str) -> dict[str, str]:
+    if text.startswith(("http://", "https://")):
+        return {"url": text}
+    path, _, sheet = text.rpartition("#")
+    return {"path": path, "sheet": sheet} if path and not Path(text).exists() else {"path": text}
+
+
+def _with_flag(message: str) -> str:
+    """Add the flag to a message that starts with its key."""
+    for flag, (key, *_) in (each for flags in _FLAGS.values() for each in flags.items()):
+        message = re.sub(rf"^({re.escape(key)}(\.[\w-]+)*):", rf"\1 (--{flag}):", message)
+    return message

@@ -1,0 +1,132 @@
+"""Which columns locate a table's rows, and on what plane they are mapped."""
+
+import numpy as np
+import pandas as pd
+
+from isopach.errors import InputError
+from isopach.files import crs, units
+from isopach.files.columns import LATITUDE, LONGITUDE, X, Y
+from isopach.files.crs import Plane
+from isopach.files.table import Table
+from isopach.files.tables import has
+from isopach.surface.inputs import Data, setting
+from isopach.surface.notes import Notes
+
+Axes = tuple[str, str]
+
+
+def is_located(table: Table, data: Data) -> bool:
+    """Whether the table has coordinates of its own."""
+    if data.x:
+        return table.has(data.x)
+    return not table.named or has(table, X, Y)
+
+
+def find_axes(table: Table, data: Data | None, main: bool = True) -> Axes:
+    """The columns of x and y. Another table than the `main` one may name them as it does, or not."""
+    given = [data.x, data.y] if data else [None, None]
+    # Where the data's own columns are mislabelled, another file's need not be.
+    alike = (
+        table.named
+        and all(table.has(name or "") for name in given)
+        and not Y.ranks([given[0] or ""])
+    )
+    if not (main or alike):
+        given = [None, None]
+    if not table.named and not any(given):
+        numeric = [name for name in table.columns if table.is_numeric(name)]
+        if len(numeric) >= 2 and (len(numeric) <= 3 or not main):
+            return numeric[0], numeric[1]
+        raise InputError(
+            f"{table.name} has no row of column names: add one, or give the columns' numbers, from "
+            f"1, with {setting('x')}, {setting('y')} and {setting('value')}."
+        )
+    x = table.need(X, given[0], setting("x") if main else "")
+    y = table.need(Y, given[1], setting("y") if main else "")
+    if x == y:
+        raise InputError(f"{table.name}: '{x}' cannot be both {setting('x')} and {setting('y')}.")
+    return x, y
+
+
+def declared_crs(table: Table, axes: Axes) -> str | None:
+    """A layer's reference system is that of its geometry, not of its other columns."""
+    return table.crs if axes[0] == "geometry x" else None
+
+
+def choose_plane(table: Table, axes: Axes, data: Data) -> Plane:
+    """The plane that the study gives, or else the one that the table's coordinates imply."""
+    xy = np.column_stack([table.numbers(name) for name in axes])
+    xy = xy[~np.isnan(xy).any(axis=1)]
+    if not len(xy):
+        return Plane()  # and reading the rows will say what is wrong with them
+    given = crs.parse_crs(data.crs, setting("crs")) if data.crs else None
+    code = declared_crs(table, axes)
+    own = crs.parse_crs(code) if code else None
+    if own and own.is_geographic and (data.length_unit or not crs.may_be_degrees(xy)):
+        own = None
+    named = _named_degrees(table, axes) and not data.length_unit
+    if given and given.is_geographic and own and not own.is_geographic:
+        given = None
+    if (given and given.is_geographic) or (named and np.median(np.abs(xy)) <= 360):
+        _check_degrees(table, axes, xy)
+
+    degrees = own if own and own.is_geographic else None
+    in_degrees = (named and crs.may_be_degrees(xy)) or crs.look_like_degrees(xy)
+    if given:
+        assumed = given.geodetic_crs if in_degrees and not own else None
+        return crs.plane_of(given, xy, degrees or assumed)
+    if own:
+        return crs.plane_of(own, xy)
+    if named and in_degrees:
+        return crs.plane_of(crs.parse_crs(crs.WGS84), xy)
+    unit = units.standard(data.length_unit or table.unit(axes[0]))
+    if in_degrees and not (data.length_unit or units.length(unit)):
+        raise InputError(
+            f"{table.name}: '{axes[0]}' and '{axes[1]}' look like longitude and latitude: if so give "
+            f"{setting('crs')}, such as {crs.WGS84}, and if not give {setting('length_unit')}."
+        )
+    return Plane(unit=unit if unit != "deg" else "")
+
+
+def placed(
+    rows: pd.DataFrame, table: Table, axes: Axes, plane: Plane, notes: Notes, file: str = ""
+) -> pd.DataFrame:
+    """The rows with their x and y, which came from `table`, in the map's system and unit."""
+    scale = units.factor(table.unit(axes[0]), plane.unit)
+    # "ft" in a column's name does not say which foot; the reference system does.
+    xy = rows[["x", "y"]].to_numpy() * (1 if abs(scale - 1) < 1e-5 else scale)
+    xy = plane.place(xy, declared_crs(table, axes))
+    rows = rows.assign(x=xy[:, 0], y=xy[:, 1])
+    off = np.isnan(xy).any(axis=1)
+    return notes.leave_out(file or table.name, rows, off, "its coordinates are off the globe")
+
+
+def describe(plane: Plane) -> str:
+    if plane.crs is None:
+        return (
+            f"The coordinates have no reference system; {setting('crs')} would give the grids one."
+        )
+    authority = plane.crs.to_authority(min_confidence=100)
+    name = plane.crs.name + (f" ({':'.join(authority)})" if authority else "")
+    if plane.degrees:
+        return f"Longitude and latitude, taken as {plane.degrees.name}, were projected to {name}."
+    return f"The map is in {name}."
+
+
+def _named_degrees(table: Table, axes: Axes) -> bool:
+    angles = LONGITUDE.ranks(axes) and LATITUDE.ranks(axes)
+    return bool(angles) or table.unit(axes[0]) == "deg"
+
+
+def _check_degrees(table: Table, axes: Axes, xy: np.ndarray) -> None:
+    if crs.may_be_degrees(xy):
+        return
+    mend = (
+        f"they look swapped, so check {setting('x')} and {setting('y')}"
+        if crs.may_be_degrees(xy[:, ::-1])
+        else f"give {setting('crs')} the projected system that they are in"
+    )
+    raise InputError(
+        f"{table.name}: '{axes[0]}' and '{axes[1]}', such as {xy[0, 0]:.8g} and {xy[0, 1]:.8g}, are "
+        f"not longitude and latitude: {mend}."
+    )
