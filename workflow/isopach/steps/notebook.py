@@ -1,7 +1,9 @@
 """Run one step's notebook with papermill."""
 
+import contextlib
 from typing import Any
 
+import nbformat
 import papermill
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
@@ -10,7 +12,7 @@ from nbformat.v4 import new_output
 from papermill.engines import Engine, papermill_engines
 from traitlets.config import Config
 
-from isopach.files.plain import replacing
+from isopach.files.plain import write_text
 from isopach.home import HOME
 from isopach.study import layout
 from isopach.study.results import Results
@@ -45,13 +47,14 @@ class _InProcess(Engine):
 def run(results: Results, name: str) -> None:
     path = results.folder / layout.notebook(name)
     papermill_engines.register("in-process", _InProcess)
-    with replacing(path) as scratch:
-        papermill.execute_notebook(
-            HOME / layout.notebook(name),
-            scratch,
+    # Papermill reads braces in a path as parameters, so it is given no path of the user's.
+    with contextlib.chdir(HOME):
+        executed = papermill.execute_notebook(
+            layout.notebook(name),
+            None,
             parameters={"folder": ".."},
             engine_name="in-process",
             cwd=path.parent,
             progress_bar=False,
-            request_save_on_cell_execute=False,
         )
+    write_text(path, nbformat.writes(executed))

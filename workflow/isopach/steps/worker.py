@@ -8,7 +8,8 @@ import multiprocessing
 import os
 import signal
 import sys
-from multiprocessing import forkserver
+import threading
+from multiprocessing import connection, forkserver
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -27,6 +28,9 @@ _PRELOADED = [
 ]
 _BLAS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "MKL_NUM_THREADS"
 
+# Starting a process collects the exit status of others, and a status can be read only once.
+_reaping = threading.Lock()
+
 
 def start_server() -> None:
     """Begin loading the libraries, unless that has begun. It does not wait."""
@@ -39,21 +43,22 @@ def start_server() -> None:
     forkserver.ensure_running()
 
 
-def execute(name: str, call: str, argument: str, threads: int, log: str) -> None:
+def execute(name: str, opener: str, call: str, argument: str, threads: int, log: str) -> None:
     """Run a step in the working folder. Progress goes to standard output, and all else to `log`."""
     start_server()
-    arguments = name, call, argument, threads, str(log)
+    arguments = name, opener, call, argument, threads, str(log)
     process = multiprocessing.get_context("forkserver").Process(target=_work, args=arguments)
-    process.start()
-    process.join()
+    with _reaping:
+        process.start()
+    connection.wait([process.sentinel])
+    with _reaping:
+        process.join()
     if process.exitcode:
         raise ChildProcessError(f"{name} ended with status {process.exitcode}; see {log}")
 
 
-def _work(name: str, call: str, argument: str, threads: int, log: str) -> None:
+def _work(name: str, opener: str, call: str, argument: str, threads: int, log: str) -> None:
     from filelock import FileLock
-
-    from isopach.kinds import open_results
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C does not wait for threads to finish
     os.environ["ISOPACH_THREADS"] = str(threads)
@@ -64,4 +69,4 @@ def _work(name: str, call: str, argument: str, threads: int, log: str) -> None:
     logger.handlers = [logging.StreamHandler(sys.stdout), logging.StreamHandler(sys.stderr)]
     # A job that outlived a killed run finishes before its successor starts.
     with reporting_mistakes(), FileLock(f"{STATE}/job-{name}.lock"):
-        resolve_name(call)(open_results(Path.cwd()), *filter(None, [argument]))
+        resolve_name(call)(resolve_name(opener)(Path.cwd()), *filter(None, [argument]))
