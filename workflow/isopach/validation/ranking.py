@@ -1,8 +1,9 @@
 """Rank methods by a per-row loss, with intervals that allow for dependence between rows.
 
-Neighbouring errors are alike, and so are those of one fold, which come from one fit. So the
-paired ratio of two methods' scores is recomputed with each region left out, and again with each
-fold left out, and the larger of the two jackknife variances sets the interval.
+Neighbouring errors are alike, so the evidence is counted by region. The ratio of two methods'
+scores is taken over every subset of the regions, and its quantiles are the interval (Hartigan's
+typical values). That inverts a sign-flip test, so one wild region does not swamp the others. The
+errors of one fold come from one fit, so the same is done by fold, and the wider ends are kept.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -16,31 +17,46 @@ from isopach.validation.units import number_rows, regions
 
 CONFIDENCE = 0.95
 REGIONS = 10
-_MOST_FOLDS = 20  # more than this are left out in batches
+_FOLD_CONFIDENCE = 0.875  # five folds cannot give 95%; this lets one of them dissent a little
 _ROUNDING = 1e-9  # relative differences below this are not differences
 
 
 @dataclass(frozen=True)
 class Measure:
-    """How per-row losses, never negative, and their weights become a score. Lower is better."""
+    """How per-row losses, never negative, become a score. Lower is better.
+
+    of: takes each row's loss, weight and batch, and scores each of `_subsets` of the batches.
+    """
 
     name: str
-    of: Callable[[np.ndarray, np.ndarray], float]
+    of: Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
-def _mean(loss: np.ndarray, weight: np.ndarray) -> float:
-    return float(np.average(loss, weights=weight))
+def _subsets(batch: np.ndarray) -> np.ndarray:
+    """A row of 0s and 1s for each non-empty subset of the batches. The last holds them all."""
+    count = batch.max() + 1
+    return (np.arange(1, 2**count)[:, None] >> np.arange(count) & 1).astype(float)
 
 
-def _median(loss: np.ndarray, weight: np.ndarray) -> float:
-    return float(np.quantile(loss, 0.5, weights=weight, method="inverted_cdf"))
+def _means(loss: np.ndarray, weight: np.ndarray, batch: np.ndarray) -> np.ndarray:
+    total, mass = (_subsets(batch) @ np.bincount(batch, each) for each in (weight * loss, weight))
+    return total / mass
+
+
+def _medians(loss: np.ndarray, weight: np.ndarray, batch: np.ndarray) -> np.ndarray:
+    levels = np.unique(loss)
+    levels = levels[:: -(len(levels) // 4_000 + 1)][::-1]  # fine enough, and memory stays bounded
+    mass = np.zeros((batch.max() + 1, len(levels)))
+    np.add.at(mass, (batch, np.searchsorted(levels, loss)), weight)
+    below = _subsets(batch) @ mass.cumsum(axis=1)
+    return levels[(below >= below[:, -1:] / 2).argmax(axis=1)]
 
 
 # By the name of the score that leads a kind's table.
 MEASURES = {
-    "rmse": Measure("RMSE", lambda loss, weight: _mean(loss, weight) ** 0.5),
-    "log_loss": Measure("log loss", _mean),
-    "median_r2": Measure("1 − median R²", _median),
+    "rmse": Measure("RMSE", lambda *rows: _means(*rows) ** 0.5),
+    "log_loss": Measure("log loss", _means),
+    "median_r2": Measure("1 − median R²", _medians),
 }
 
 
@@ -67,38 +83,44 @@ def rank(
 ) -> list[Standing]:
     """The methods, best first. `splits` are one protocol's; each has a loss per tested row."""
     weight = np.concatenate([each.weight[each.tested] / each.weight.sum() for each in splits])
-    loss = {method: np.concatenate(parts) for method, parts in losses.items()}
-    score = {method: measure.of(values, weight) for method, values in loss.items()}
-    order = sorted(score, key=lambda method: np.nan_to_num(score[method], nan=np.inf))
-    best = order[0]
-    floor = _ROUNDING * (abs(samples.target).max() * 1e-3 or 1)  # lets an exact method be compared
     batches = _batches(samples, splits, weight)
-
-    def left_out(method: str, batch: np.ndarray) -> np.ndarray:
-        kept = (batch != number for number in np.unique(batch))
-        return np.log([measure.of(loss[method][rows], weight[rows]) + floor for rows in kept])
-
-    of_best = [left_out(best, batch) for batch in batches]
-    standings = [Standing(best, score[best], 0.0, 0.0, 0.0)]
-    for method in order[1:]:
-        ratios = [left_out(method, each) - own for each, own in zip(batches, of_best, strict=True)]
-        factor, base = np.exp(min(_half_width(ratios), 700)), score[best] + floor
-        low = (score[method] + floor) / factor - base - floor
-        high = (score[method] + floor) * factor - base
-        standings.append(Standing(method, score[method], score[method] - score[best], low, high))
+    scores = {
+        method: [measure.of(np.concatenate(parts), weight, batch) for batch in batches]
+        for method, parts in losses.items()
+    }
+    overall = {method: float(by_region[-1]) for method, (by_region, _) in scores.items()}
+    best, *others = sorted(overall, key=lambda method: np.nan_to_num(overall[method], nan=np.inf))
+    floor = _ROUNDING * (abs(samples.target).max() * 1e-3 or 1)  # lets exact methods be compared
+    standings = [Standing(best, overall[best], 0.0, 0.0, 0.0)]
+    for method in others:
+        pairs = zip(scores[method], scores[best], strict=True)
+        low, high = _interval(*((theirs + floor) / (ours + floor) for theirs, ours in pairs))
+        base = overall[best] + floor
+        ends = float(base * (low - 1 - _ROUNDING) - floor), float(base * (high - 1) + floor)
+        standings.append(Standing(method, overall[method], overall[method] - overall[best], *ends))
     return standings
 
 
-def _half_width(ratios: list[np.ndarray]) -> float:
-    """Of the interval on a log ratio, from its values with each batch left out, regions first."""
-    if not ratios:
-        return np.inf
-    variance = max((len(values) - 1) * values.var() for values in ratios)
-    return float(stdtrit(len(ratios[0]) - 1, 0.5 + CONFIDENCE / 2) * variance**0.5) + _ROUNDING
+def _interval(by_region: np.ndarray, by_fold: np.ndarray) -> tuple[float, float]:
+    """Of a ratio, from its values on the subsets of the regions and of the folds."""
+    count = len(by_region).bit_length()
+    if count == 1:
+        return 0.0, np.inf
+    if 2 / 2**count > 1 - CONFIDENCE:  # too few regions for their signs to tell: use the jackknife
+        left_out = np.log(by_region[-1 - 2 ** np.arange(count)])
+        half = stdtrit(count - 1, 0.5 + CONFIDENCE / 2) * ((count - 1) * left_out.var()) ** 0.5
+        return by_region[-1] * np.exp(-half), by_region[-1] * np.exp(min(half, 100))
+    ends = [*_typical(by_region, CONFIDENCE), *_typical(by_fold, _FOLD_CONFIDENCE)]
+    return np.min(ends), np.max(ends)
+
+
+def _typical(values: np.ndarray, confidence: float) -> np.ndarray:
+    skipped = max(int((len(values) + 1) * (1 - confidence) / 2) - 1, 0)
+    return np.sort(values)[[skipped, -1 - skipped]]
 
 
 def _batches(samples: Samples, splits: Sequence[Split], weight: np.ndarray) -> list[np.ndarray]:
-    """Each tested row's region and its fold, where there are several of them."""
+    """Each tested row's region, and its fold; many folds are gathered into a few."""
     rows = np.concatenate([split.tested for split in splits])
     fold = np.concatenate([split.fold[split.tested] for split in splits])
     repeat = np.repeat(np.arange(len(splits)), [len(split.tested) for split in splits])
@@ -107,6 +129,5 @@ def _batches(samples: Samples, splits: Sequence[Split], weight: np.ndarray) -> l
         unit = np.unique(samples.extras["group"][rows].astype(str), return_inverse=True)[1]
     else:
         unit = number_rows(location)
-    region = regions(location, weight, unit, REGIONS)
-    fit = number_rows(np.column_stack([repeat, fold])) % _MOST_FOLDS
-    return [batch for batch in (region, fit) if batch.any()]
+    fit = number_rows(np.column_stack([repeat, fold]))
+    return [regions(location, weight, unit, REGIONS), fit % REGIONS]

@@ -62,7 +62,7 @@ def tied(standings: Sequence[Standing]) -> list[str]:
 
 
 def figure(value: float) -> str:
-    """A number with three or more significant digits, for a sentence."""
+    """A number to four digits, for a sentence."""
     return f"{value:z,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:z.4g}"
 
 
@@ -102,15 +102,13 @@ def _second_opinion(
 ) -> Iterator[str]:
     best, tests = standings[0], PROTOCOLS[protocol]
     there = next(each for each in other if each.method == best.method)
-    if other[0].method != best.method:
-        how = "clearly" if there.worse else "though not clearly"
-        yield (
-            f"The protocols disagree on the order: {tests} put {other[0].method} first, "
-            f"{how} ahead of {best.method}."
-        )
+    first, opening = other[0].method, tests[0].upper() + tests[1:]
+    if there.worse:
+        yield f"The protocols disagree on the order: {tests} put {first} ahead of {best.method}."
+    elif first != best.method:
+        yield f"{opening} put {first} first instead, though not clearly ahead of {best.method}."
     elif len(other) > 1:
-        how = "though not clearly" if tied(other) else "and clearly"
-        yield f"{tests[0].upper()}{tests[1:]} also put {best.method} first, {how}."
+        yield f"{opening} also put {first} first{', though not clearly' * bool(tied(other))}."
     if best.score > 0 and abs(change := there.score / best.score - 1) > _NOTABLE:
         flattered = change < 0 and leading in ("knndm", "group", "blocks")
         yield (
