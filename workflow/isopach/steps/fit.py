@@ -25,13 +25,18 @@ def run(results: Results, entry: str) -> None:
             "learned": fitted.describe() if hasattr(fitted, "describe") else {},
             **part(study, "products").write(results, candidate.label, fitted),
         }
-        if study.validation.tuning == "once" and hasattr(fitted, "frozen"):
-            estimator = fitted.frozen()
+        estimator = for_folds(study, estimator, fitted)
         predictions = cross_validate(estimator, samples, results.splits, seed, candidate.label)
         results.save_predictions(candidate.label, samples, predictions)
         write_json(results.folder / layout.fit(candidate.label), record)
     seconds = time.monotonic() - start
     logging.getLogger("isopach").info("%s: fitted and cross-validated in %.1f s", entry, seconds)
+
+
+def for_folds(study: Study, estimator: Estimator, fitted: Estimator) -> Estimator:
+    """What each fold fits: under `tuning: once`, it keeps what was tuned on all the data."""
+    once = study.validation.tuning == "once" and hasattr(fitted, "frozen")
+    return fitted.frozen() if once else estimator
 
 
 def build(study: Study, dataset: Dataset, candidate: Candidate) -> tuple[Estimator, int]:

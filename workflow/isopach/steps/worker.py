@@ -32,10 +32,14 @@ _BLAS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "MKL_NUM_
 _reaping = threading.Lock()
 
 
+def single_blas_thread() -> None:
+    """BLAS rounds differently on two threads, so it gets one; `parallel.spread` gets the rest."""
+    os.environ.update(dict.fromkeys((*_BLAS, "VECLIB_MAXIMUM_THREADS"), "1"))
+
+
 def start_server() -> None:
     """Begin loading the libraries, unless that has begun. It does not wait."""
-    # BLAS rounds differently on two threads, so it gets one, and `parallel.spread` gets the rest.
-    os.environ.update(dict.fromkeys((*_BLAS, "VECLIB_MAXIMUM_THREADS"), "1"))
+    single_blas_thread()
     os.environ["PYTHONSAFEPATH"] = "1"  # nothing in the working folder is importable
     # A forked process imports the main script again, and Snakemake's is slow to import.
     main = ["snakemake.cli"] if Path(sys.argv[0]).name == "snakemake" else []

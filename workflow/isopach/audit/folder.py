@@ -1,0 +1,75 @@
+"""The audit of a results folder. It only reads the folder, and takes all that is there as data."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from isopach.audit import hashes, recompute
+from isopach.audit.findings import Finding, failed
+from isopach.kinds import open_results
+from isopach.steps.manifest import makers
+from isopach.study.results import Results
+
+# For refitted methods, as a share of the values' range: on the same machine, and on another.
+SAME, ELSEWHERE = 1e-9, 1e-3
+
+
+def audit(folder: Path, rerun: bool = False) -> Iterator[Finding]:
+    """The findings, as they are made. A check is left out if one that it builds on has failed."""
+    folder = folder.resolve()
+    manifest = hashes.read_manifest(folder)
+    yield from (found := hashes.check_hashes(folder, manifest))
+    if failed(found):
+        return
+    results = open_results(folder)
+    if unlisted := hashes.check_listed(results, manifest):
+        yield from unlisted
+        return
+    yield from (found := hashes.check_manifest(results, manifest))
+    yield from hashes.check_inputs(manifest)
+
+    here = makers(results.study)
+    unlike = [name for name in here if getattr(manifest, name) != here[name]]
+    if unlike:
+        yield Finding(
+            "note",
+            f"Not as in the run: {', '.join(unlike)}. Tolerances apply, and a difference may come "
+            "from that; the manifest lists the versions.",
+        )
+    with TemporaryDirectory() as scratch:
+        recompute.copy(manifest.outputs, folder, Path(scratch))
+        twin = Results(Path(scratch), results.study)
+        for finding in _recomputed(results, twin, ELSEWHERE if unlike else SAME):
+            found.append(finding)
+            yield finding
+        if "code" in unlike:
+            yield Finding("note", "Other code may word a report otherwise, so it was only hashed.")
+        elif not failed(found):
+            yield from (found := _guarded(recompute.check_report, results, twin))
+    if rerun and not failed(found):
+        from isopach.audit.rerun import rerun as run_again
+
+        with TemporaryDirectory() as scratch:
+            yield from run_again(results, manifest, Path(scratch), exact=not unlike)
+
+
+def _recomputed(results: Results, twin: Results, tolerance: float) -> Iterator[Finding]:
+    for check in recompute.check_folds, recompute.check_predictions:
+        yield from (found := _guarded(check, results, twin))
+        if failed(found):
+            return
+    yield from _guarded(recompute.check_scores, results, twin)
+    yield from _guarded(recompute.check_refits, results, tolerance)
+    if results.study.kind == "surface":
+        from isopach.audit.maps import check_maps
+
+        yield from _guarded(check_maps, results, twin, tolerance)
+
+
+def _guarded(check: Callable[..., list[Finding]], *arguments: object) -> list[Finding]:
+    """A file with the right hash may still be malformed. That fails the check, not the program."""
+    try:
+        return check(*arguments)
+    except (LookupError, OSError, TypeError, ValueError) as error:
+        subject = check.__name__.removeprefix("check_")
+        return [Finding("FAILED", f"The {subject} could not be checked: {error!r:.300}.")]

@@ -1,0 +1,93 @@
+"""The checks that only a surface has: of its variogram and its maps."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from isopach.audit import compare
+from isopach.audit.findings import Finding, outcome
+from isopach.audit.recompute import MOST_REFITTED, compared, fit_on_all, quick_candidates
+from isopach.files.rasters import read_raster
+from isopach.study import layout
+from isopach.study.methods import Candidate
+from isopach.study.results import Results
+from isopach.surface import model, variogram
+from isopach.surface.area import Area
+from isopach.surface.plausibility import plausibility
+from isopach.surface.products import holdout_scores
+from isopach.surface.settings import VARIOGRAM, SurfaceStudy, map_path
+from isopach.validation.loop import predict
+
+NODES = 300
+PYKRIGE_TOLERANCE = 1e-5  # of the map's range
+
+Faults = Iterator[tuple[str, str | None]]
+
+
+def check_maps(results: Results[SurfaceStudy], scratch: Results, tolerance: float) -> list[Finding]:
+    area = Area(**results.dataset.about)
+    inside = np.flatnonzero(area.mask())
+    chosen = np.random.default_rng(0).choice(inside, min(NODES, len(inside)), replace=False)
+    nodes, sampled, faults = area.grid.nodes()[chosen], {}, []
+    for label in results.study.labels():
+        grid, bands = read_raster(results.folder / map_path(label))
+        if grid.shape != area.grid.shape or not np.allclose(grid.extent, area.grid.extent, 1e-12):
+            return outcome([(map_path(label), "it does not lie on the study's grid")], "")
+        sampled[label] = bands.reshape(len(bands), -1)[:, chosen]
+        faults.append((map_path(label), _looks(results, area, label, bands[0])))
+    findings = outcome(faults, "Every map has the plausibility scores that are stored for it.")
+
+    variogram.run(scratch)
+    faults, quick = compared(results, scratch, [VARIOGRAM], tolerance), quick_candidates(results)
+    for candidate in quick:
+        faults += _refitted(results, candidate, nodes, sampled[candidate.label], tolerance)
+    maps = f", and so are {len(nodes)} nodes of {', '.join(each.label for each in quick)}"
+    findings += outcome(faults, f"Refitted, the variogram is as stored{maps * bool(quick)}.")
+    for candidate in results.study.candidates():
+        if candidate.method in ("ok", "ok-pykrige"):
+            findings += _against_pykrige(results, candidate, nodes, sampled[candidate.label])
+    return findings
+
+
+def _looks(results: Results, area: Area, label: str, surface: np.ndarray) -> str | None:
+    samples = model.samples(results.dataset)
+    fresh = plausibility(surface, area, samples.location, samples.target)
+    return _scores(results, label, fresh, 1e-9)
+
+
+def _scores(results: Results, label: str, fresh: dict[str, float], tolerance: float) -> str | None:
+    stored = results.fit(label)["scores"]
+    for name, value in fresh.items():
+        pair = np.array(stored.get(name), dtype=float), np.array(value)
+        allowed = tolerance * abs(np.nan_to_num(value)) + 1e-12
+        if fault := compare.numbers(*pair, allowed, f"{name} in {layout.fit(label)}"):
+            return fault
+    return None
+
+
+def _refitted(
+    results: Results, candidate: Candidate, nodes: np.ndarray, stored: np.ndarray, tolerance: float
+) -> Faults:
+    label, fitted = candidate.label, fit_on_all(results, candidate)
+    prediction = predict(fitted, nodes, model.samples(results.dataset))
+    fresh = np.array([band for band in (prediction.mean, prediction.std) if band is not None])
+    yield map_path(label), compare.bands(stored, fresh, tolerance)
+    holdout = holdout_scores(results.dataset, fitted)
+    yield layout.fit(label), _scores(results, label, holdout, tolerance)
+
+
+def _against_pykrige(
+    results: Results, candidate: Candidate, nodes: np.ndarray, stored: np.ndarray
+) -> list[Finding]:
+    from isopach.audit.peer import krige, unlike_pykrige
+
+    label, samples = candidate.label, model.samples(results.dataset)
+    fitted = results.fit(label)["learned"]["variogram"]
+    reason = unlike_pykrige(samples, model.context(results.dataset), candidate.settings, fitted)
+    if reason or len(samples) > MOST_REFITTED:
+        reason = reason or f"there are over {MOST_REFITTED:,} points"
+        return [Finding("note", f"PyKrige cannot check {label}: {reason}.")]
+    fresh = krige(samples, fitted, nodes, average=candidate.method == "ok-pykrige")
+    fault = compare.bands(stored, fresh, PYKRIGE_TOLERANCE)
+    success = f"PyKrige gives the estimate and spread of {label} at {len(nodes)} nodes."
+    return outcome([(map_path(label), fault and f"against PyKrige, {fault}")], success)
