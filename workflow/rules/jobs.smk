@@ -30,10 +30,14 @@ for job in run.jobs:
         log:
             job.log,
         priority: job.priority
-        threads: job.threads(workflow.cores)
+        threads: job.threads(workflow.cores, workflow.remote_exec)
+        resources:
+            mem_mb=job.megabytes,
+            runtime=job.minutes,
         params:
             step=job.step,
+            opener=job.opener,
             fingerprint=job.fingerprint,
             captions=job.captions,
         run:
-            execute(*params.step, threads, log[0])
+            execute(*params.step, threads, log[0], params.opener)

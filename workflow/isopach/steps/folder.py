@@ -73,8 +73,11 @@ def hold(folder: Path, planned: set[str]) -> None:
 
 
 def tidy(folder: Path, study: Study) -> None:
-    """Remove what earlier runs wrote and this study does not, and what killed jobs left."""
-    planned = _planned(study)
+    keep_only(folder, _planned(study))
+
+
+def keep_only(folder: Path, planned: set[str]) -> None:
+    """Remove what earlier runs wrote and this one does not, and what killed jobs left."""
     for name in _ours(folder) - planned:
         if (folder / name).resolve().is_relative_to(folder.resolve()):
             (folder / name).unlink(missing_ok=True)

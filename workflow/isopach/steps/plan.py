@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from isopach.home import HOME
+from isopach.steps.effort import seconds
 from isopach.study import layout
 from isopach.study.settings import Source
 from isopach.study.study import Study, Task
@@ -89,6 +90,7 @@ def _fit(study: Study, entry: str, data: tuple[str, ...]) -> Task:
         settings=(study.methods[entry], study.seed, study.validation, study.product_settings()),
         modules=(*_parts(study, "model", "products"), method.estimator.partition(":")[0]),
         slow=method.slow,
+        seconds=len(study.labels(entry)) * (1 + seconds(study, study.methods[entry].method)),
     )
 
 

@@ -1,7 +1,7 @@
 """Score the stored predictions: the comparison table, the verdict, and their figures."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from isopach.report import evidence
 from isopach.report.tables import latex, markdown, summary
 from isopach.study import layout
 from isopach.study.results import Results
+from isopach.study.study import Study
 from isopach.validation.ranking import MEASURES, rank
 from isopach.validation.samples import Prediction, Samples, Split
 from isopach.validation.verdict import verdict as in_words
@@ -45,19 +46,24 @@ def comparison(results: Results) -> pd.DataFrame:
     study, model = results.study, part(results.study, "model")
     samples, rows = model.samples(results.dataset), []
     for label in study.labels():
-        repeats = defaultdict(list)
-        for split, tested, prediction in _tests(results, samples, label):
-            for name, value in model.scores(tested, prediction, split).items():
-                repeats[study.validation.prefix(split.protocol) + name].append(value)
         published = study.published.get(label, {})
         rows.append(
             {"method": label}
-            | {name: _pooled(name, np.array(values)) for name, values in repeats.items()}
+            | scores(study, _tests(results, samples, label))
             | results.fit(label).get("scores", {})
             | {f"published_{name}": value for name, value in published.items()}
         )
     table = pd.DataFrame(rows)
     return table.astype({name: float for name in table if table[name].isna().all()})
+
+
+def scores(study: Study, tests: Iterable[tuple[Split, Samples, Prediction]]) -> dict[str, float]:
+    """One candidate's scores under each protocol, from each split's tested rows."""
+    model, repeats = part(study, "model"), defaultdict(list)
+    for split, tested, prediction in tests:
+        for name, value in model.scores(tested, prediction, split).items():
+            repeats[study.validation.prefix(split.protocol) + name].append(value)
+    return {name: _pooled(name, np.array(values)) for name, values in repeats.items()}
 
 
 def verdict(results: Results) -> dict[str, Any]:

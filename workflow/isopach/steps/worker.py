@@ -16,6 +16,7 @@ from pkgutil import resolve_name
 from isopach.errors import reporting_mistakes
 
 STATE = ".snakemake/isopach"  # stamps and locks, in the results folder
+OPENER = "isopach.kinds:open_results"  # turns the working folder into a step's first argument
 
 _PRELOADED = [
     "isopach.report.figures",
@@ -47,10 +48,12 @@ def start_server() -> None:
     forkserver.ensure_running()
 
 
-def execute(name: str, opener: str, call: str, argument: str, threads: int, log: str) -> None:
+def execute(
+    name: str, call: str, argument: str, threads: int, log: str, opener: str = OPENER
+) -> None:
     """Run a step in the working folder. Progress goes to standard output, and all else to `log`."""
     start_server()
-    arguments = name, opener, call, argument, threads, str(log)
+    arguments = name, call, argument, threads, str(log), opener
     process = multiprocessing.get_context("forkserver").Process(target=_work, args=arguments)
     with _reaping:
         process.start()
@@ -61,7 +64,7 @@ def execute(name: str, opener: str, call: str, argument: str, threads: int, log:
         raise ChildProcessError(f"{name} ended with status {process.exitcode}; see {log}")
 
 
-def _work(name: str, opener: str, call: str, argument: str, threads: int, log: str) -> None:
+def _work(name: str, call: str, argument: str, threads: int, log: str, opener: str) -> None:
     from filelock import FileLock
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C does not wait for threads to finish

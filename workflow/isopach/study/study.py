@@ -21,6 +21,7 @@ class Task:
     settings: the part of the study that it reads; a change there reruns it.
     modules: those that it imports by name, so that a change in their code reruns it too.
     slow: it starts first, and gets more threads.
+    seconds: a guess of its time on a small table, from which a cluster is asked for time.
     """
 
     call: str
@@ -31,6 +32,7 @@ class Task:
     settings: Any = None
     modules: tuple[str, ...] = ()
     slow: bool = False
+    seconds: float = 1.0
 
     @property
     def code(self) -> tuple[str, ...]:
