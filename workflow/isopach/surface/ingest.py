@@ -10,12 +10,12 @@ from isopach.files import columns
 from isopach.files.crs import Plane
 from isopach.files.tables import read_table
 from isopach.study.dataset import Dataset
+from isopach.study.notes import Notes, counted, rows_of
 from isopach.study.settings import Source
 from isopach.surface import locations, points, screening, values
 from isopach.surface.area import Area
 from isopach.surface.extent import choose_grid
 from isopach.surface.inputs import Data, setting
-from isopach.surface.notes import Notes, counted, rows_of
 from isopach.surface.reading import settle
 from isopach.surface.settings import SurfaceStudy
 from isopach.validation.seeds import derive

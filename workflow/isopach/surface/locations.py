@@ -9,8 +9,8 @@ from isopach.files.columns import LATITUDE, LONGITUDE, X, Y
 from isopach.files.crs import Plane
 from isopach.files.table import Table
 from isopach.files.tables import has
+from isopach.study.notes import Notes
 from isopach.surface.inputs import Data, setting
-from isopach.surface.notes import Notes
 
 Axes = tuple[str, str]
 

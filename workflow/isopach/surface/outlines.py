@@ -16,11 +16,11 @@ from isopach.files.crs import Plane
 from isopach.files.delimited import read_rows
 from isopach.files.table import Table
 from isopach.files.tables import LAYERS, only, read_tables, typed_table
+from isopach.study.notes import Notes, counted, rows_of
 from isopach.study.settings import Source
 from isopach.surface import locations
 from isopach.surface.area import Line, Trace
 from isopach.surface.inputs import Data
-from isopach.surface.notes import Notes, counted, rows_of
 
 MAX_VERTICES = 1_000_000
 

@@ -9,9 +9,9 @@ from isopach.errors import InputError
 from isopach.files import units
 from isopach.files.crs import Plane
 from isopach.files.table import Table
+from isopach.study.notes import LEFT_OUT, Notes, counted, rows_of
 from isopach.surface import locations, tops, values, wells
 from isopach.surface.inputs import Data, setting
-from isopach.surface.notes import LEFT_OUT, Notes, counted, rows_of
 from isopach.surface.reading import Picks, Reading
 
 _DEPTHS = {"measured": "Measured depth", "vertical": "Vertical depth", "subsea": "Subsea depth"}

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from isopach.errors import InputError
+from isopach.study.notes import Notes, counted, some
 from isopach.surface.inputs import GridSettings, setting
-from isopach.surface.notes import Notes, counted, some
 
 MAX_POINTS = 2_000_000
 

@@ -8,10 +8,10 @@ import pandas as pd
 from isopach.errors import InputError, suggest
 from isopach.files.columns import FORMATION
 from isopach.files.table import Table, listed
+from isopach.study.notes import Notes, counted, some
+from isopach.study.surveys import well_keys
 from isopach.surface.inputs import Data, setting
-from isopach.surface.notes import Notes, counted, some
 from isopach.surface.values import Measure
-from isopach.surface.wells import well_keys
 
 
 def find_formation(table: Table, data: Data) -> str | None:

@@ -1,32 +1,15 @@
 """Tables that say more about each well: its header, and its deviation survey."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
 from isopach.errors import InputError
-from isopach.files import columns, units
+from isopach.files import columns
 from isopach.files.desurvey import desurvey
 from isopach.files.table import Table
+from isopach.study.notes import Notes, counted, some
+from isopach.study.surveys import read_stations, well_keys
 from isopach.surface.inputs import setting
-from isopach.surface.notes import Notes, counted, rows_of, some
-
-
-def well_keys(names: np.ndarray | pd.Series) -> np.ndarray:
-    """Well names in the form in which two tables' spellings of one well agree."""
-    codes, distinct = pd.factorize(np.asarray(names, dtype=object))
-    return np.array([_key(name) for name in distinct], dtype=object)[codes]
-
-
-def _key(name: str) -> str:
-    digits = re.sub(r"[- ]", "", name)
-    if digits.isdecimal() and 9 <= len(digits) <= 14:
-        # An API number, which a spreadsheet strips of a leading zero, and may omit its sidetrack.
-        return digits.zfill(len(digits) + len(digits) % 2).ljust(14, "0")
-    if name.isdecimal():
-        return name.lstrip("0") or "0"
-    return re.sub(r"[\s_–-]+", "-", name.casefold())
 
 
 def join_column(table: Table, wells: np.ndarray, given: str | None) -> str:
@@ -75,7 +58,7 @@ def deviate(
     picks: pd.DataFrame, file: str, surveys: Table, key: str, unit: str, notes: Notes
 ) -> pd.DataFrame:
     """Turn `value` from measured to vertical depth, and add the offsets `east` and `north`."""
-    stations = _stations(surveys, key, unit, notes)
+    stations = read_stations(surveys, key, unit, notes)
     by_well = stations.groupby(well_keys(stations["well"])).indices
     survey = stations[["depth", "inclination", "azimuth"]].to_numpy()
     depth = picks["value"].to_numpy()
@@ -104,25 +87,3 @@ def describe_surveys(picks: pd.DataFrame, surveys: Table) -> str:
     placed, others = picks["surveyed"].sum(), (~picks["surveyed"]).sum()
     sentence = f"Placed {counted(placed, 'point')} by minimum curvature along {surveys.name}"
     return sentence + (f"; {others:,} without a survey were taken as vertical." if others else ".")
-
-
-def _stations(surveys: Table, key: str, unit: str, notes: Notes) -> pd.DataFrame:
-    """Depth in `unit`, and inclination and azimuth in degrees."""
-    notes.skipped(surveys)
-    depth, azimuth = surveys.need(columns.MEASURED_DEPTH), surveys.need(columns.AZIMUTH)
-    dip = None if surveys.find(columns.INCLINATION) else surveys.find(columns.DIP)
-    tilt = dip or surveys.need(columns.INCLINATION)
-    found = notes.with_numbers(rows_of(surveys, key), surveys, depth=depth, inclination=tilt)
-    bearing = surveys.numbers(azimuth)[found.index]
-    found = found.assign(
-        depth=found["depth"] * units.factor(surveys.unit(depth), unit), azimuth=bearing
-    )
-    for name, column in (("inclination", tilt), ("azimuth", azimuth)):
-        if surveys.unit(column) == "rad":
-            found[name] = np.degrees(found[name])
-    if dip:  # from the horizontal, with down either positive or negative
-        found["inclination"] = 90 - found["inclination"] * np.sign(found["inclination"].median())
-    found["azimuth"] = found["azimuth"].mask(found["inclination"] == 0, 0)  # often left blank there
-    sound = found["inclination"].between(0, 180) & found["azimuth"].between(-360, 360)
-    why = "its depth, inclination or azimuth is missing or out of range"
-    return notes.leave_out(surveys.name, found, ~(sound & (found["depth"] >= 0)), why)
