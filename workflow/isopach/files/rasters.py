@@ -51,7 +51,7 @@ def write_raster(
 
 def read_raster(path: Path) -> tuple[Grid, np.ndarray]:
     """The grid, and the (bands, rows, columns) values, of what `write_raster` wrote."""
-    with rasterio.open(path) as raster:
+    with rasterio.open(path, driver="GTiff") as raster:  # other formats can name files to fetch
         west, south = raster.bounds.left, raster.bounds.bottom
         grid = Grid(west, south, raster.res[0], raster.width, raster.height)
         return grid, raster.read(masked=True).astype(float).filled(np.nan)[:, ::-1]
