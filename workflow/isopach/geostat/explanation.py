@@ -16,13 +16,11 @@ from isopach.geostat.vecchia import Vecchia
 COMPASS = "north north-east east south-east south south-west west north-west".split()  # noqa: SIM905
 
 
-def describe(
-    model: Model, kriging: Kriging | Vecchia, weights: dict[Candidate, float], rows: np.ndarray
-) -> dict:
+def describe(model: Model, weights: dict[Candidate, float], rows: np.ndarray) -> dict:
     """The JSON-ready account of a fit. `rows` are the user's row numbers of the model's sites."""
-    data = model.data
-    errors, variance = kriging.leave_one_out()
-    scores = errors / np.sqrt(model.without_distrust(variance))
+    data, kriging = model.data, model.system().solver
+    errors, variance = model.leave_one_out()
+    scores = errors / np.sqrt(variance)
     expected = data.level + model.skew.inverse(model.skew(data.values - data.level) - errors)
     suspects = np.flatnonzero(chance_bad(scores) > 0.5)
     misses = data.values - expected

@@ -1,25 +1,32 @@
 """Fit a candidate model by restricted likelihood, and set up the kriging that it implies."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numba import njit
-from scipy.optimize import minimize
 
-from isopach.geostat.candidate import BROAD, DIP, FINE, MOST_SKEW, NUGGET, SKEW, Candidate, metric
+from isopach.geostat.candidate import (
+    BROAD,
+    DIP,
+    FINE,
+    MOST_SKEW,
+    NUGGET,
+    PARAMETERS,
+    SKEW,
+    Candidate,
+    derivatives,
+    metric,
+)
 from isopach.geostat.covariance import Covariance, Structure
 from isopach.geostat.kriging import Kriging
 from isopach.geostat.roughness import Roughness
-from isopach.geostat.shapes import CAUCHY_RATE, matern_rate
 from isopach.geostat.skew import Skew
 from isopach.geostat.spacing import conditioned_blocks
 from isopach.geostat.system import System
 from isopach.geostat.trend import Polynomial
-from isopach.geostat.vecchia import Vecchia
-from isopach.parallel import spread
 
 BLOCK = 128  # sites; up to twice as many, the likelihood is exact
+MOST_BLOCKS = 6  # at each scale; more would only refine what is already known well
 FLOOR = 1e-8  # the least nugget, as a share of the values' variance
 
 
@@ -27,46 +34,64 @@ class Likelihood:
     """The sites and values, with what is known or has been learned of their noise.
 
     error_variance: of each measurement, as stated.
-    distrust: noise added to doubtful picks.
+    distrust: noise added to doubtful picks. Those doubted from the start do not set the scale.
     roughness: scales the fine structure and the nugget from place to place.
     """
 
-    def __init__(self, sites: np.ndarray, values: np.ndarray, error_variance: np.ndarray) -> None:
+    def __init__(
+        self,
+        sites: np.ndarray,
+        values: np.ndarray,
+        error_variance: np.ndarray,
+        distrust: np.ndarray,
+    ) -> None:
         self.sites, self.values, self.error_variance = sites, values, error_variance
         self.length = float(np.sqrt(sites[:, :2].var(axis=0).sum()))
-        self.level, self.spread = values.mean(), values.std() or 1.0
+        trusted = values[distrust == 0]
+        self.level, self.spread = trusted.mean(), trusted.std() or 1e-9
         self.trend = Polynomial(sites, 1)
         self.may_skew = not error_variance.any()
-        self.distrust = np.zeros(len(sites))
+        self.distrust = distrust
         self.roughness: Roughness | None = None
-        self.blocks = conditioned_blocks(sites[:, :2], BLOCK, int(len(sites) ** 0.25))
+        self.blocks = conditioned_blocks(
+            sites[:, :2], BLOCK, np.clip(len(sites) // 500, 2, MOST_BLOCKS)
+        )
+        # In log likelihood: a ten-thousandth or so for each site that the blocks judge.
+        self.tolerance = 0.03 + 2e-4 * sum(sign * len(rows) for rows, sign in self.blocks)
 
     def fit(self, start: Candidate) -> Candidate:
-        """The most probable member of the start's family."""
-        family = start.family
-        # Scaled so that a unit step changes the cost about equally along every axis.
-        weight = sum(sign * len(rows) for rows, sign in self.blocks)
-        step = 1 / np.sqrt(1 + 0.15 * weight * (family.root**2).max(axis=0))
+        """The most probable member of the start's family, by damped Newton steps."""
+        best, gradient, information = self._posterior(start)
+        reach = 1.5  # the longest step, in standard deviations of the prior
+        for _ in range(40):
+            strengths, axes = np.linalg.eigh(information)
+            dampings = np.maximum(strengths, 0) + np.geomspace(1, 1e6, 60)[:, None]
+            steps = -(gradient @ axes / dampings) @ axes.T
+            step = steps[np.argmax(np.linalg.norm(steps, axis=1) <= reach)]
+            if -gradient @ step < self.tolerance:
+                break
+            trial = self._posterior(Candidate(start.family, best.deviates + step))
+            if trial[0].cost < best.cost:
+                best, gradient, information = trial
+                reach = min(1.5 * reach, 3.0)
+            else:
+                reach = np.linalg.norm(step) / 3
+        return best
 
-        def objective(scaled: np.ndarray) -> tuple[float, np.ndarray]:
-            deviates = scaled * step
-            cost, gradient = self.cost(Candidate(family, deviates))
-            return cost + deviates @ deviates / 2, (gradient @ family.root + deviates) * step
+    def _posterior(self, candidate: Candidate) -> tuple[Candidate, np.ndarray, np.ndarray]:
+        """With its cost; then that cost's gradient, and the data's information, in the deviates."""
+        cost, gradient, information = self.cost(candidate)
+        root, deviates = candidate.family.root, candidate.deviates
+        costed = replace(candidate, cost=cost + deviates @ deviates / 2)
+        return costed, gradient @ root + deviates, root.T @ information @ root
 
-        options = {"maxiter": 40, "ftol": 0, "gtol": 0.05, "maxcor": 20}
-        best = minimize(
-            objective, start.deviates / step, jac=True, method="L-BFGS-B", options=options
-        )
-        return Candidate(family, best.x * step, best.fun)
-
-    def cost(self, candidate: Candidate) -> tuple[float, np.ndarray]:
-        """The negative log likelihood, and its gradient in the parameters."""
+    def cost(self, candidate: Candidate) -> tuple[float, np.ndarray, np.ndarray]:
+        """The negative log likelihood, with its gradient and information in the parameters."""
         model = self.model({candidate: 1.0})
-        terms = spread(
-            lambda block: block[1] * self._block(candidate, model, block[0]), self.blocks
-        )
-        total = np.sum(terms, axis=0)
-        return total[0], total[1:]
+        signs = [sign for _, sign in self.blocks]
+        terms = zip(*(self._block(candidate, model, rows) for rows, _ in self.blocks), strict=True)
+        cost, gradient, information = (np.tensordot(signs, term, 1) for term in terms)
+        return float(cost), gradient, information
 
     def model(self, weights: dict[Candidate, float], inflation: float = 1.0) -> "Model":
         """The weighted average of candidates' covariances, in the data's own units."""
@@ -99,23 +124,30 @@ class Likelihood:
         """Undoes the trend's scaling of each axis, so that a dip is as likely in any direction."""
         return self.sites[:, :2].var(axis=0) / self.length**2
 
-    def _block(self, candidate: Candidate, model: "Model", rows: np.ndarray) -> np.ndarray:
-        """The cost and its gradient: Rasmussen and Williams (2006), equation 5.9."""
-        kriging = model.solve(rows)
+    def _block(
+        self, candidate: Candidate, model: "Model", rows: np.ndarray
+    ) -> tuple[float, np.ndarray, np.ndarray]:
+        """One block's share of `cost`. The information is the average information of REML."""
+        kriging = model.system(rows).solver
         assert isinstance(kriging, Kriging)
-        sites, weights = kriging.sites, kriging.weights
-        pull = kriging.precision - np.outer(weights, weights)
-        gradient = np.zeros(len(candidate.parameters))
+        sites, weights, precision = kriging.sites, kriging.weights, kriging.precision
+        # With D half the covariance's derivative in a parameter: D @ weights, and trace(precision D).
+        moves, traces = np.zeros((PARAMETERS, len(rows))), np.zeros(PARAMETERS)
         for part, structure in zip((BROAD, FINE), model.covariance.structures, strict=True):
-            gradient[part] = _of_structure(structure, candidate.parameters[part], sites, pull)
-        gradient[NUGGET] = pull.diagonal() @ model.nugget_at(sites)
-        dips = self.trend(sites)[:, 1:3]
-        gradient[DIP] = np.vdot(dips * model.prior[1:3], pull @ dips)
+            moves[part], traces[part] = derivatives(structure, candidate.parameters[part], kriging)
+        nugget = model.nugget_at(sites)
+        moves[NUGGET], traces[NUGGET] = nugget * weights, nugget @ precision.diagonal()
+        dips = self.trend(sites)[:, 1:3] * np.sqrt(model.prior[1:3])
+        moves[DIP], traces[DIP] = dips @ (weights @ dips), np.vdot(dips, precision @ dips)
+        # The skew moves the values instead, and its slope enters as a Jacobian.
         log_slope, of_values, of_slope = model.skew.derivatives(self.values[rows] - self.level)
-        chain = [self.may_skew * (MOST_SKEW - model.skew.strength**2 / MOST_SKEW), self.spread]
-        gradient[SKEW] = (of_values @ weights - of_slope.sum(axis=1)) * chain
+        chain = np.array([MOST_SKEW - model.skew.strength**2 / MOST_SKEW, self.spread])
+        chain = -chain[:, None] * self.may_skew
+        moves[SKEW], traces[SKEW] = chain * of_values, (chain * of_slope).sum(axis=1)
+
         units = kriging.degrees_of_freedom * np.log(self.spread)
-        return np.array([-kriging.log_likelihood - log_slope.sum() - units, *gradient])
+        cost = -kriging.log_likelihood - log_slope.sum() - units
+        return cost, traces - moves @ weights, 2 * moves @ precision @ moves.T
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,12 +165,10 @@ class Model:
         roughness = self.data.roughness
         return self.nugget * (np.ones(len(sites)) if roughness is None else roughness(sites) ** 2)
 
-    def without_distrust(self, variance: np.ndarray) -> np.ndarray:
-        """Leave-one-out variances as they would be if the pick in hand were good."""
-        return np.maximum(variance - self.inflation * self.data.distrust, 1e-9 * variance)
-
-    def solve(self, rows: np.ndarray | slice = slice(None)) -> Kriging | Vecchia:
-        return self.system(rows).solver
+    def leave_one_out(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each skewed value's error, and the variance that it would have if the pick were good."""
+        errors, variance = self.system().solver.leave_one_out()
+        return errors, np.maximum(variance - self.inflation * self.data.distrust, 1e-12 * variance)
 
     def system(self, rows: np.ndarray | slice = slice(None)) -> System:
         data = self.data
@@ -147,48 +177,3 @@ class Model:
         noise += self.inflation * data.distrust[rows]
         engine = self.covariance, sites, values, noise, data.trend, self.prior
         return System(*engine, nugget=self.nugget_at, level=data.level, skew=self.skew)
-
-
-def _of_structure(
-    structure: Structure, parameters: np.ndarray, sites: np.ndarray, pull: np.ndarray
-) -> np.ndarray:
-    """The gradient in one structure's four parameters."""
-    # Each shape falls, per squared distance, by its own value over a quadratic in distance.
-    rate = matern_rate(structure.exponent)
-    if structure.model == "cauchy":
-        quadratic = 1 / CAUCHY_RATE, 0.0, 1.0
-    else:
-        quadratic = (0.0 if structure.exponent < 1 else 2 / rate**2), 2 / rate, 0.0
-    east, north = np.ascontiguousarray(structure.scaled(sites - sites[0]).T)
-    total, uu, uv, vv = _moments(structure(sites, sites), pull, east, north, *quadratic)
-    back = np.linalg.inv(structure.metric) * np.sqrt(np.linalg.det(structure.metric))
-    (xx, xy), (_, yy) = back @ [[uu, uv], [uv, vv]] @ back.T
-    first, second = parameters[2:] * (xx + yy) / np.sqrt(1 + parameters[2:] @ parameters[2:])
-    return np.array([total, uu + vv, (xx - yy - first) / 2, xy - second / 2])
-
-
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _moments(
-    covariances: np.ndarray,
-    pull: np.ndarray,
-    east: np.ndarray,
-    north: np.ndarray,
-    constant: float,
-    linear: float,
-    square: float,
-) -> tuple[float, float, float, float]:
-    total = uu = uv = vv = 0.0
-    for i in range(len(east)):
-        total += pull[i, i] * covariances[i, i] / 2
-        for j in range(i):
-            u, v = east[i] - east[j], north[i] - north[j]
-            distance = np.sqrt(u * u + v * v)
-            term = pull[i, j] * covariances[i, j]
-            fall = term / (constant + distance * (linear + square * distance) + 1e-30)
-            total, uu, uv, vv = (
-                total + term,
-                uu + fall * u * u,
-                uv + fall * u * v,
-                vv + fall * v * v,
-            )
-    return 2 * total, 2 * uu, 2 * uv, 2 * vv

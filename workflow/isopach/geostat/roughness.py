@@ -1,11 +1,12 @@
 """What leave-one-out errors reveal: where a surface is rough, and which picks are bad."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter, map_coordinates
+from numba import njit
+from scipy.ndimage import gaussian_filter
 
 WIDEST = 0.8  # the broadest smoothing, as a share of the sites' distance from their centre
 SCEPTICISM = 12  # the sites it takes to move halfway from the wider roughness around
-BAD_SHARE, BAD_WIDTH = 0.005, 5.0  # the prior odds of a bad pick, and its scale in deviations
+BAD_SHARE, BAD_WIDTH = 0.005, 5.0  # the prior odds of a bad pick, and its scale as a score
 
 
 class Roughness:
@@ -23,10 +24,10 @@ class Roughness:
         self.corner = xy.min(axis=0) - margin
         extent = xy.max(axis=0) + margin - self.corner
         self.cell = max(widths[-1] / 2, extent.max() / 512)
+        cells = (xy - self.corner) / self.cell
         edges = [np.arange(np.ceil(side / self.cell) + 2) - 0.5 for side in extent]
         counts, sums = (
-            np.histogramdd(self._cells(xy), edges, weights=weights)[0]
-            for weights in (None, squares)
+            np.histogramdd(cells, edges, weights=weights)[0] for weights in (None, squares)
         )
         level = np.ones_like(counts)
         for width in widths / self.cell:
@@ -38,11 +39,21 @@ class Roughness:
         self.grid = np.sqrt(level)
 
     def __call__(self, sites: np.ndarray) -> np.ndarray:
-        cells = self._cells(sites).reshape(-1, 2).T
-        return map_coordinates(self.grid, cells, order=1, mode="nearest").reshape(sites.shape[:-1])
+        cells = (sites[..., :2].reshape(-1, 2) - self.corner) / self.cell
+        return _bilinear(self.grid, np.ascontiguousarray(cells)).reshape(sites.shape[:-1])
 
-    def _cells(self, sites: np.ndarray) -> np.ndarray:
-        return (sites[..., :2] - self.corner) / self.cell
+
+@njit(cache=True, nogil=True)
+def _bilinear(grid: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    result = np.empty(len(cells))
+    for k in range(len(cells)):
+        x = min(max(cells[k, 0], 0.0), grid.shape[0] - 1.001)
+        y = min(max(cells[k, 1], 0.0), grid.shape[1] - 1.001)
+        i, j = int(x), int(y)
+        west = grid[i, j] + (y - j) * (grid[i, j + 1] - grid[i, j])
+        east = grid[i + 1, j] + (y - j) * (grid[i + 1, j + 1] - grid[i + 1, j])
+        result[k] = west + (x - i) * (east - west)
+    return result
 
 
 def chance_bad(scores: np.ndarray) -> np.ndarray:

@@ -17,7 +17,7 @@ from isopach.geostat.trend import Trend, constant
 from isopach.parallel import spread
 
 MOST_EXACT = 2000  # sites; beyond this the exact solver is the slower by far
-INSIDE, AROUND = 256, 192  # the most sites within a box, and how many more it is conditioned on
+INSIDE, AROUND = 256, 128  # the most sites within a box, and how many more it is conditioned on
 OVERLAP = 0.2  # of a box's width, on each side
 
 
@@ -100,7 +100,7 @@ class Vecchia:
             ]
 
         # Each site's nearest neighbours decide this, so few are needed around a box.
-        return self._split(self._blend(work, self.sites, AROUND // 4))
+        return self._split(self._blend(work, self.sites, AROUND // 3))
 
     def leave_groups_out(self, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The same, when all the sites of a group, such as a drill hole, are left out together."""
