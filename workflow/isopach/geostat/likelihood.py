@@ -131,7 +131,7 @@ class Likelihood:
         kriging = model.system(rows).solver
         assert isinstance(kriging, Kriging)
         sites, weights, precision = kriging.sites, kriging.weights, kriging.precision
-        # With D half the covariance's derivative in a parameter: D @ weights, and trace(precision D).
+        # D @ weights and trace(precision D), with D half the covariance's derivative.
         moves, traces = np.zeros((PARAMETERS, len(rows))), np.zeros(PARAMETERS)
         for part, structure in zip((BROAD, FINE), model.covariance.structures, strict=True):
             moves[part], traces[part] = derivatives(structure, candidate.parameters[part], kriging)

@@ -12,8 +12,8 @@ BAD_SHARE, BAD_WIDTH = 0.005, 5.0  # the prior odds of a bad pick, and its scale
 class Roughness:
     """A smooth factor on the size of fine detail, near 1 on average: a structure's `amplitude`.
 
-    Squared errors are averaged over ever smaller neighbourhoods, each shrunk toward the last. So the
-    factor has detail only where there are sites to show it.
+    Squared errors are averaged over ever smaller neighbourhoods, each shrunk toward the last. So
+    the factor has detail only where there are sites to show it.
     """
 
     def __init__(self, xy: np.ndarray, scores: np.ndarray, length: float) -> None:

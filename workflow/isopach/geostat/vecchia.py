@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from isopach.errors import InputError
 from isopach.geostat.covariance import Covariance
 from isopach.geostat.kriging import Kriging
 from isopach.geostat.spacing import spacings
@@ -18,6 +19,7 @@ from isopach.parallel import spread
 
 MOST_EXACT = 2000  # sites; beyond this the exact solver is the slower by far
 INSIDE, AROUND = 256, 128  # the most sites within a box, and how many more it is conditioned on
+MOST_HEAPED = 5000
 OVERLAP = 0.2  # of a box's width, on each side
 
 
@@ -170,6 +172,11 @@ class Vecchia:
         is_last = inside <= INSIDE or box.half_width.max() < self._spacing.min()
         kept = inside + (around if is_last else 4 * around)
         sites = box.sites[np.argpartition(remoteness, min(kept, len(remoteness)) - 1)[:kept]]
+        if is_last and inside > MOST_HEAPED:
+            raise InputError(
+                f"{inside:,} points lie at or next to one place, and {MOST_HEAPED:,} is the most: "
+                "check the coordinates, or average the repeats."
+            )
         if is_last:
             yield Box(box.centre, box.half_width, np.sort(sites), targets)
             return
