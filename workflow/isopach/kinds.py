@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 KINDS = {
     "surface": "isopach.surface.settings:SurfaceStudy",
+    "log": "isopach.log.settings:LogStudy",
 }
 
 Part = Literal["ingest", "model", "products", "page"]

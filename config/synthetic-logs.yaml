@@ -1,0 +1,11 @@
+# Synthetic data: four wells. The last has no resistivity log, and the first has a gap in it.
+kind: log
+title: A missing resistivity log in synthetic wells
+description: >-
+  Layered sands and shales, whose resistivity follows Archie's law with a different brine in each
+  interval.
+
+synthetic:
+  wells: 4
+
+methods: [auto, nn-interval, nn-single, xgb, mean]

@@ -1,0 +1,131 @@
+"""LAS files: read by lasio, and written as version 2.0 with every digit kept."""
+
+import io
+import logging
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from charset_normalizer import from_bytes
+
+from isopach.errors import InputError
+from isopach.files.plain import write_text
+from isopach.files.tables import MAX_MEGABYTES, check_size
+
+NULL = "-999.25"
+_RANGE = ("STRT", "STOP", "STEP", "NULL")
+
+
+class Item(NamedTuple):
+    """One line of a header."""
+
+    mnemonic: str
+    unit: str = ""
+    value: str = ""
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Las:
+    """A file's content as it stands. `data` has a column for each of `curves`, depth first."""
+
+    curves: list[Item]
+    data: pd.DataFrame
+    well: list[Item] = field(default_factory=list)
+    parameters: list[Item] = field(default_factory=list)
+    other: str = ""
+
+    def item(self, mnemonic: str) -> Item:
+        """A line of the well section; a blank one if there is none."""
+        return next((each for each in self.well if each.mnemonic == mnemonic), Item(mnemonic))
+
+
+def read_las(path: Path) -> Las:
+    import lasio
+
+    check_size(path, MAX_MEGABYTES)
+    text = str(from_bytes(path.read_bytes()).best() or "")
+    if not re.search(r"^\s*~(A|Log_Data)", text, re.MULTILINE | re.IGNORECASE):
+        raise InputError(f"{path.name} has no ~A section of data: export it again as LAS.")
+    logging.getLogger("lasio").setLevel(logging.ERROR)  # what matters is told below
+    try:
+        las = lasio.read(io.StringIO(text, newline=None), ignore_header_errors=True)
+    except Exception as error:  # lasio raises many types, and bare ones
+        cause = str(error).strip().splitlines()[-1:] or [type(error).__name__]
+        raise InputError(
+            f"{path.name} cannot be read as LAS ({cause[0][:120]}): it may be cut short, or a row "
+            "may lack a value; export it again."
+        ) from error
+    if not las.curves or not len(las.index):
+        raise InputError(f"{path.name} has no rows of data: export it again.")
+    curves, well, parameters = (
+        [Item(each.original_mnemonic, each.unit, str(each.value), each.descr) for each in section]
+        for section in (las.curves, las.well, las.params)
+    )
+    data = pd.DataFrame({each.mnemonic: each.data for each in las.curves})
+    if str(las.version.get("WRAP").value).upper() != "YES":
+        _check_rows(path, text, sum(bool(each.mnemonic) for each in curves))
+    return Las(curves, data, well, parameters, las.other)
+
+
+def _check_rows(path: Path, text: str, curves: int) -> None:
+    """Refuse a row with too few or too many values, which lasio would give to the wrong curves."""
+    start = re.search(r"^\s*~(A|Log_Data).*", text, re.MULTILINE | re.IGNORECASE)
+    assert start
+    before = len(text[: start.end()].splitlines())
+    for number, line in enumerate(text[start.end() :].splitlines(), before):
+        if len(line.split()) == curves or line.strip("\x1a \t")[:1] in ("", "#"):
+            continue
+        if line.lstrip().startswith("~"):
+            return
+        # Wide negative numbers run into the one before, and LAS 3 may part its values by commas.
+        counts = [len(re.findall(r"\"[^\"]*\"|-?(?:[eE]-|[^\s-])+", line)), line.count(",") + 1]
+        if curves not in counts:
+            raise InputError(
+                f"{path.name}, line {number}: it has {len(line.split())} values for {curves} "
+                "curves: mend the line or the ~Curve section, or export the file again."
+            )
+
+
+def write_las(path: Path, las: Las) -> None:
+    depth, unit = las.data.iloc[:, 0], las.curves[0].unit
+    steps = depth.diff().dropna().round(6).unique()
+    ends = (depth.iloc[0], depth.iloc[-1], steps[0] if len(steps) == 1 else 0)
+    sections = {
+        "Version": [Item("VERS", "", "2.0", "CWLS LAS"), Item("WRAP", "", "NO", "A line a depth")],
+        "Well": [
+            *(Item(name, unit, str(value)) for name, value in zip(_RANGE, ends, strict=False)),
+            Item("NULL", "", NULL),
+            *(each for each in las.well if each.mnemonic not in _RANGE),
+        ],
+        "Curve": las.curves,
+        "Parameter": las.parameters,
+    }
+    lines = []
+    for title, items in sections.items():
+        lines += [f"~{title}", *map(_line, items)]
+    lines += ["~Other", *(line.lstrip("~ \t") for line in las.other.splitlines()), "~ASCII"]
+    rows = pc.binary_join_element_wise(*(_cells(each) for _, each in las.data.items()), " ")
+    write_text(path, "\n".join([*lines, *rows.to_pylist(), ""]))
+
+
+def _line(item: Item) -> str:
+    """Each field without the marks that would end it, or start a section."""
+    mnemonic, unit, value, description = (" ".join(text.split()) for text in item)
+    mnemonic = re.sub(r"[\s.:]|^[~#]", "_", mnemonic)
+    unit = re.sub(r"[\s:]", "", unit)
+    return f"{mnemonic:<12} .{unit:<10} {value:<24} : {description.replace(':', ';')}".rstrip()
+
+
+def _cells(column: pd.Series) -> pa.Array:
+    if pd.api.types.is_numeric_dtype(column):
+        texts = pa.array(column.to_numpy(float), from_pandas=True).cast(pa.string())
+    else:
+        words = column.fillna("").astype(str).str.replace(r"[\s\"']+", "_", regex=True)
+        texts = pa.array([word or NULL for word in words], pa.string())
+    texts = texts.fill_null(NULL)
+    return pc.utf8_lpad(texts, pc.max(pc.utf8_length(texts)).as_py())

@@ -1,0 +1,116 @@
+"""Well logs, from LAS files or tables, as runs: one well's curves in one file."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from isopach.errors import InputError, suggest
+from isopach.files import columns
+from isopach.files.columns import Role, plain
+from isopach.files.las import Item, Las, read_las
+from isopach.files.table import Table
+from isopach.files.tables import read_table, typed_table
+from isopach.files.units import METRES, length, split_unit
+
+DEPTH = Role("depths", f"{columns.MEASURED_DEPTH.names}, tdep")
+_LAS_UNITS = {"f": METRES["ft"], "1in": 0.00254, "01in": 0.00254}
+_NO_NAME = ("", "well", "wellname", "unknown", "none", "na", "uniquewellid")
+
+
+@dataclass(frozen=True)
+class Run:
+    """
+    names: those that the well goes by, the one to show first. identifier: its UWI, or "".
+    table: the curves, with rows as in the file. las: the same, with all that a copy should keep.
+    depth: of each row, in metres. metres: the length of the file's own unit of depth.
+    """
+
+    names: tuple[str, ...]
+    identifier: str
+    table: Table
+    las: Las
+    depth: np.ndarray
+    metres: float
+
+
+def well_key(name: str) -> str:
+    """What two spellings of a well share. 31_2-1 is 31/2-1, but 3/12-1 is not."""
+    if re.fullmatch(r"\d{10,}", plain(name)):
+        return plain(name).ljust(14, "0")  # an API number, with or without its last pairs
+    return "-".join(part.lstrip("0") for part in re.findall(r"\d+|[^\W\d_]+", name.casefold()))
+
+
+def las_run(path: Path, unit: str | None) -> Run:
+    """`unit` is that of the depths, if the file gives none."""
+    las = read_las(path)
+    units = {name: item.unit for name, item in zip(las.data, las.curves, strict=True)}
+    table = typed_table(path.name, las.data)
+    table = Table(table.name, table.cells, units)
+    well, *numbers = (
+        "" if plain(name := las.item(key).value) in _NO_NAME else name
+        for key in ("WELL", "UWI", "API")
+    )
+    column = table.columns[0]
+    metres = _metres(table, column, las.curves[0].unit or las.item("STRT").unit or unit)
+    names = tuple(filter(None, (well, *numbers, path.stem)))
+    return Run(names, numbers[0] or numbers[1], table, las, table.numbers(column) * metres, metres)
+
+
+def table_runs(
+    table: Table, name: str, wells: tuple[str, ...], unit: str | None, step: float | None
+) -> list[Run]:
+    """A run for each of `wells`, or if there are none, for the one well that is called `name`."""
+    if not wells:
+        return [_table_run(table, name, unit, step)]
+    names = well_names(table)
+    for well in set(wells) - set(names):
+        raise InputError(f"{table.name} has no well '{well}'; {suggest(well, set(names))}")
+    return [_table_run(table.where(names == well), well, unit, step) for well in wells]
+
+
+def read_log_table(path: Path, sheet: str | None) -> Table:
+    return read_table(path, sheet, having=[DEPTH])
+
+
+def well_names(table: Table) -> np.ndarray:
+    """Each row's well, carried down over blank cells; none if no column names the wells."""
+    column = table.find(Role("well names", columns.WELL.names.removesuffix(", id")))
+    if column is None:
+        return np.array([], str)
+    return pd.Series(table.text(column)).replace("", None).ffill().fillna("").to_numpy()
+
+
+def _table_run(table: Table, name: str, unit: str | None, step: float | None) -> Run:
+    column = table.find(DEPTH)
+    if column:
+        unit = table.unit(column) or unit
+        depth, metres = table.numbers(column), _metres(table, column, unit)
+    elif step:
+        depth, metres = np.arange(len(table)) * step, _metres(table, "data.step", unit)
+    else:
+        raise InputError(
+            f"{table.name} has no column of depths: call it 'depth', or give the spacing of the "
+            "rows as data.step."
+        )
+    curves = [each for each in table.columns if each != column and table.is_numeric(each)]
+    items = [Item(split_unit(each)[0], table.unit(each)) for each in curves]
+    data = pd.DataFrame(dict(enumerate([depth, *map(table.numbers, curves)])))
+    las = Las([Item("DEPT", unit or ""), *items], data, [Item("WELL", "", name)])
+    return Run((name,), "", table, las, depth * metres, metres)
+
+
+def _metres(table: Table, column: str, unit: str | None) -> float:
+    if not unit:
+        raise InputError(
+            f"{table.name}: {column} has no unit, so it may not be a depth: if it is, set "
+            "data.depth_unit to m or ft."
+        )
+    if not (metres := METRES.get(length(unit) or "") or _LAS_UNITS.get(plain(unit))):
+        raise InputError(
+            f"{table.name}: {column} is in '{unit}', which is no unit of length: export the logs "
+            "against depth."
+        )
+    return metres

@@ -1,0 +1,1 @@
+"""Studies that rebuild a missing well log from the others."""

@@ -1,0 +1,52 @@
+"""The rows that every estimator of a log or an NMR distribution takes.
+
+A row of X holds the well's number, the depth in metres, the interval's number (-1 for none), and
+then the input curves.
+"""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from isopach.errors import InputError
+
+WELL, DEPTH, INTERVAL, CURVES = 0, 1, 2, slice(3, None)
+
+
+def outside(training: np.ndarray, X: np.ndarray) -> np.ndarray:
+    """Which rows have a curve beyond its range in training, or an interval that training lacks."""
+    low, high = training[:, CURVES].min(axis=0), training[:, CURVES].max(axis=0)
+    beyond = ((X[:, CURVES] < low) | (X[:, CURVES] > high)).any(axis=1)
+    return beyond | ~np.isin(X[:, INTERVAL], training[:, INTERVAL])
+
+
+class WellRegressor(RegressorMixin, BaseEstimator):
+    """Checks the rows, and leaves `_fit` and `_predict` to a method."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, y = validate_data(self, X, y, dtype=float, multi_output=True, y_numeric=True)
+        if X.shape[1] < 4:
+            raise InputError("X needs the columns well, depth and interval, and then the curves.")
+        self.intervals_ = np.unique(X[:, INTERVAL])
+        self._fit(X, np.asarray(y, float))
+        return self
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        return self._predict(self._rows(X))
+
+    def _rows(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=float, reset=False)
+
+    def _indicators(self, X: np.ndarray) -> np.ndarray:
+        """A column for each interval that was learned from."""
+        return (X[:, [INTERVAL]] == self.intervals_).astype(float)
+
+    def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
+        raise NotImplementedError
+
+    def _predict(self, X: np.ndarray) -> np.ndarray:
+        raise NotImplementedError

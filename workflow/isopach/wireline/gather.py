@@ -1,0 +1,145 @@
+"""From wells and tops to a study's data set."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from isopach.errors import InputError, suggest
+from isopach.files.columns import plain
+from isopach.files.mnemonics import FAMILIES, Family, family
+from isopach.files.table import listed
+from isopach.study.dataset import Dataset
+from isopach.wireline.field import LOGS, Curve, Field
+from isopach.wireline.inputs import Logs, Tops
+from isopach.wireline.tops import intervals_at, read_tops
+from isopach.wireline.wells import Curves, Well
+
+USUAL_INPUTS = ("GR", "DTC", "RHOB", "NPHI")
+FEWEST_POINTS = 30
+MOST_DEPTHS = 5_000_000
+
+
+def gather(
+    wells: Sequence[Well],
+    data: Logs,
+    tops: Tops | None,
+    targets: Sequence[str],
+    target_family: Family | None = None,
+) -> tuple[Field, Dataset]:
+    """Every depth of every well, in the table `LOGS`. `with_points` completes the data set."""
+    inputs = data.inputs or _usual_inputs(wells, data, targets)
+    families = dict.fromkeys(targets, target_family) if target_family else {}
+    curves = Curves([*targets, *inputs], data.aliases, families)
+    _check_names(wells, curves)
+    if (depths := sum(len(run.depth) for well in wells for run in well.runs)) > MOST_DEPTHS:
+        raise InputError(
+            f"data.files: they hold {depths:,} depths, over the limit of {MOST_DEPTHS:,}: use the "
+            "nearest wells only."
+        )
+    found, remarks = read_tops(tops, wells) if tops else (None, [])
+    frames = []
+    for well in wells:
+        frame = curves.of(well).dropna(how="all", subset=list(curves.names))
+        depth = frame["depth"].to_numpy()
+        names = "" if found is None else intervals_at(depth, found[found["well"] == well.name])
+        frame.insert(0, "well", well.name)
+        frame.insert(2, "interval", names)
+        frames.append(frame)
+        if tops and not np.any(names):
+            curves.warnings.append(f"No interval of the tops lies within the logs of {well.name}.")
+    logs = pd.concat(frames, ignore_index=True)
+
+    def curve(name: str) -> Curve:
+        kin = curves.family(name)
+        return Curve(name=name, unit=curves.units[name], logarithmic=bool(kin and kin.logarithmic))
+
+    in_feet = all(run.metres < 0.5 for well in wells for run in well.runs)
+    field = Field(
+        wells=[well.name for well in wells],
+        intervals=downwards(logs),
+        inputs=list(map(curve, inputs)),
+        targets=list(map(curve, targets)),
+        depth_unit="ft" if in_feet else "m",
+    )
+    remarks = curves.remarks + remarks
+    return field, Dataset(logs, {}, [], curves.warnings, remarks, {LOGS: logs})
+
+
+def downwards(logs: pd.DataFrame) -> list[str]:
+    """The intervals, by their mean depth."""
+    return list(
+        logs[logs["interval"] != ""].groupby("interval")["depth"].mean().sort_values().index
+    )
+
+
+def with_points(field: Field, dataset: Dataset, target: str) -> Dataset:
+    """Take as points the depths that have every curve, and tell of the others."""
+    logs, inputs = dataset.tables[LOGS], [curve.name for curve in field.inputs]
+    usable = field.has_inputs(logs)
+    measured = logs[[curve.name for curve in field.targets]].notna().all(axis=1).to_numpy()
+    points, wanted = logs[usable & measured], logs[usable & ~measured]
+    if len(points) < FEWEST_POINTS:
+        raise InputError(
+            f"data.files: {len(points)} depths have {target} and all of {', '.join(inputs)}, and "
+            f"at least {FEWEST_POINTS} are needed: add wells, or list fewer curves as data.inputs."
+        )
+    read = [
+        f"Read {_wells(logs)}. {len(points):,} depths, in {_wells(points)}, have {target} and "
+        f"every input ({', '.join(inputs)}): the methods learn from these.",
+        f"{target} is missing and predicted at {len(wanted):,} depths in {_wells(wanted)}.",
+    ]
+    if lacking := int((~usable).sum()):
+        read.append(f"{lacking:,} depths lack an input, and get no prediction.")
+    warnings = list(dataset.warnings)
+    counts = logs.groupby("well")[inputs].count().reindex(field.wells, fill_value=0)
+    for well, count in counts[(counts == 0).any(axis=1)].iterrows():
+        warnings.append(
+            f"{well} has no {', '.join(count.index[count == 0])}, so it is neither learned from "
+            "nor predicted: name the curve under data.aliases, or leave it out of data.inputs."
+        )
+    if unseen := sorted(set(wanted["interval"]) - set(points["interval"]) - {""}):
+        warnings.append(
+            f"No well has {target} in {listed(unseen)}. Predictions there rest on the other "
+            "intervals, and are flagged."
+        )
+    return replace(
+        dataset,
+        points=points.reset_index(drop=True),
+        about=field.model_dump(),
+        read=[*read, *dataset.read],
+        warnings=warnings,
+    )
+
+
+def _wells(rows: pd.DataFrame) -> str:
+    count = rows["well"].nunique()
+    return f"{count} well{'s' * (count != 1)}"
+
+
+def _usual_inputs(wells: Sequence[Well], data: Logs, targets: Sequence[str]) -> list[str]:
+    names = [name for name in USUAL_INPUTS if FAMILIES[name] not in map(family, targets)]
+    curves = Curves(names, data.aliases)
+    if found := [name for name in names if all(curves.columns(well, name) for well in wells)]:
+        return found
+    raise InputError(
+        f"data.inputs: none of {', '.join(names)} is in every well; list the curves to use."
+    )
+
+
+def _check_names(wells: Sequence[Well], curves: Curves) -> None:
+    taken = {"well", "depth", "interval"}
+    for name in curves.names:
+        if plain(name) in taken:
+            raise InputError(
+                f"data.inputs: '{name}' is already in use, as the target, an input, the depth or "
+                "the interval: remove it."
+            )
+        taken.add(plain(name))
+        if not any(curves.columns(well, name) for well in wells):
+            known = [each for well in wells for run in well.runs for each in run.table.columns]
+            raise InputError(
+                f"data.files: none has values of '{name}' or of an alias of it; "
+                f"{suggest(name, list(dict.fromkeys(known))[:80])}"
+            )

@@ -1,0 +1,97 @@
+"""Which stratigraphic interval each depth of a well lies in."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from isopach.errors import InputError, suggest
+from isopach.files import columns
+from isopach.files.columns import Role, plain
+from isopach.files.logs import well_key
+from isopach.files.table import Table, listed
+from isopach.files.tables import read_table
+from isopach.files.units import METRES, length
+from isopach.study.dataset import Remark
+from isopach.wireline.inputs import Tops
+from isopach.wireline.wells import Well
+
+INTERVAL = Role("intervals' names", f"interval stratigraphy, {columns.FORMATION.names}, unit name")
+TOP = Role("tops", f"topdepth lsutopdepth depthtop, {columns.MEASURED_DEPTH.names}, top from")
+BASE = Role("bases", "base bottom basedepth bottomdepth lsubottomdepth basemd bottommd, to")
+
+
+def read_tops(tops: Tops, wells: Sequence[Well]) -> tuple[pd.DataFrame, list[Remark]]:
+    """The wells' intervals, as well, interval, top and base in metres; and the rows left out."""
+    table = _chosen_rows(read_table(tops.file.local(), tops.file.sheet, having=[TOP]), tops.where)
+    top = table.need(TOP, tops.top, "tops.top")
+    rest = Table(table.name, table.cells.drop(columns=top))
+    interval = rest.need(INTERVAL, tops.interval, "tops.interval")
+    base = table.find(BASE, tops.base, "tops.base")
+    owner = _owners(Table(table.name, rest.cells.drop(columns=interval)), tops, wells)
+    table, owner = table.where(owner >= 0), owner[owner >= 0]
+    unit = length(table.unit(top)) or tops.depth_unit
+    metres = METRES[unit] if unit else np.array([wells[each].runs[0].metres for each in owner])
+    names = pd.Series(table.text(interval))
+    found = pd.DataFrame(
+        {
+            "well": [wells[each].name for each in owner],
+            "interval": names.groupby(names.str.casefold()).transform("first"),
+            "top": table.numbers(top) * metres,
+            "base": table.numbers(base) * metres if base else np.nan,
+        }
+    )
+    bad = (found["top"].isna() | (names == "") | (found["base"] < found["top"])).to_numpy()
+    remarks = [
+        Remark(table.name, int(row), well, "left out", "it has no name or top, or a base above it")
+        for row, well in zip(table.rows[bad], found["well"][bad], strict=True)
+    ]
+    found = found[~bad].sort_values("top", kind="stable")
+    if len(found) > 3 * found["interval"].nunique() * found["well"].nunique():
+        raise InputError(
+            f"{table.name} gives each interval many times, as if for several wells: name their "
+            "column with tops.well."
+        )
+    following = found.groupby("well")["top"].shift(-1).fillna(np.inf)
+    return found.assign(base=found["base"].fillna(following)), remarks
+
+
+def intervals_at(depth: np.ndarray, tops: pd.DataFrame) -> np.ndarray:
+    """The interval of each depth of one well, or "". Of nested intervals, the thinnest."""
+    names = np.full(len(depth), "", object)
+    for each in tops.iloc[np.argsort(tops["top"] - tops["base"], kind="stable")].itertuples():
+        names[(depth >= round(each.top, 6)) & (depth < round(each.base, 6))] = each.interval
+    return names
+
+
+def _chosen_rows(table: Table, where: dict[str, str]) -> Table:
+    for given, wanted in where.items():
+        cells = pd.Series(table.text(table.column(given, "tops.where")))
+        chosen = cells.isin([each for each in cells.unique() if plain(each) == plain(wanted)])
+        if not chosen.any():
+            advice = suggest(wanted, cells.unique()[:30])
+            raise InputError(f"{table.name}: no row has '{wanted}' under {given}; {advice}")
+        table = table.where(chosen.to_numpy())
+    return table
+
+
+def _owners(table: Table, tops: Tops, wells: Sequence[Well]) -> np.ndarray:
+    """Each row's index among the wells, or -1. Any column that names wells may be the one."""
+    named = [each for rank in columns.WELL.ranks(table.columns) for each in rank]
+    named = [table.column(tops.well, "tops.well")] if tops.well else named
+    if not named and len(wells) == 1:
+        return np.zeros(len(table), int)
+    index = {key: at for at, well in enumerate(wells) for key in well.keys}
+    index |= {well_key(well.name): at for at, well in enumerate(wells)}
+    owner = np.full(len(table), -1)
+    for column in named or [table.need(columns.WELL, None, "tops.well")]:
+        codes, names = pd.factorize(pd.Series(table.text(column)).replace("", None).ffill())
+        found = np.array([*(index.get(well_key(name), -1) for name in names), -1])[codes]
+        owner = np.where(owner < 0, found, owner)
+    if owner.max() < 0:
+        raise InputError(
+            f"{table.name} names {listed(list(names), 3)}, and none of the logs' wells "
+            f"({listed([well.name for well in wells], 3)}): give each file its name in the tops, "
+            "as {path: ..., well: ...}."
+        )
+    return owner

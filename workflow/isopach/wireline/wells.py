@@ -1,0 +1,175 @@
+"""A study's files as wells: runs joined by depth, with each curve found and in one unit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from isopach.errors import InputError
+from isopach.files.columns import plain
+from isopach.files.logs import Run, las_run, read_log_table, table_runs, well_key
+from isopach.files.mnemonics import Family, family, spelled
+from isopach.files.units import split_unit
+from isopach.study.dataset import Remark
+from isopach.wireline.inputs import Logs
+
+GAP = 2.5  # usual steps between two readings; nothing is interpolated over more
+
+
+@dataclass
+class Well:
+    name: str
+    runs: list[Run]
+
+    @property
+    def keys(self) -> set[str]:
+        return {well_key(name) for run in self.runs for name in (self.name, *run.names)}
+
+
+def read_runs(data: Logs) -> list[tuple[str, Run]]:
+    """Each run after the name of its well, in the order of `data.copies()`."""
+    named, by_identifier, taken = [], {}, {}  # type: ignore[var-annotated]
+    for file in data.files:
+        if file.is_las:
+            runs = [las_run(file.local(), data.depth_unit)]
+        else:
+            table = read_log_table(file.local(), file.sheet)
+            runs = table_runs(table, file.name.stem, file.wells or (), data.depth_unit, data.step)
+        for run in runs:
+            name, identifier = run.names[0], well_key(run.identifier)
+            first, its_identifier = taken.setdefault(well_key(name), (name, identifier))
+            # Many leases have a well called "1".
+            namesake = identifier and its_identifier and identifier != its_identifier
+            name = f"{name} ({run.identifier})" if namesake else first
+            if identifier:
+                name = by_identifier.setdefault(identifier, name)
+            named.append((file.well or name, run))
+    return named
+
+
+def read_wells(data: Logs) -> list[Well]:
+    wells: dict[str, Well] = {}
+    for name, run in read_runs(data):
+        wells.setdefault(name, Well(name, [])).runs.append(run)
+    return list(wells.values())
+
+
+def resample(depth: np.ndarray, values: np.ndarray, onto: np.ndarray) -> np.ndarray:
+    """A curve at other depths, by straight lines. `depth` ascends, and its gaps stay gaps."""
+    if not len(depth):
+        return np.full(len(onto), np.nan)
+    below = np.clip(np.searchsorted(depth, onto - 1e-6), 0, len(depth) - 1)
+    span = depth[below] - depth[np.maximum(below - 1, 0)]
+    step = np.median(np.diff(depth)) if len(depth) > 1 else 0
+    between = np.interp(onto, depth, values, left=np.nan, right=np.nan)
+    between[span > GAP * step] = np.nan
+    return np.where(abs(depth[below] - onto) <= 1e-6, values[below], between)
+
+
+@dataclass
+class Curves:
+    """Finds a study's curves in its wells, and keeps note of what it did.
+
+    names: every curve of the study, targets first. families: of those not known by mnemonic.
+    """
+
+    names: Sequence[str]
+    aliases: dict[str, tuple[str, ...]]
+    families: dict[str, Family] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)
+    remarks: list[Remark] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def family(self, name: str) -> Family | None:
+        return self.families.get(name) or family(name)
+
+    def columns(self, well: Well, name: str) -> list[tuple[Run, str]]:
+        """The runs that have a curve, and its column in each. Its own mnemonic beats any alias."""
+        spellings = [plain(each) for each in (name, *self.aliases.get(name, ()))]
+        others = [each for each in self.names if each != name]
+        kin = family(name)
+        # An alias could be either of two curves of one family, and so hand the target to an input.
+        if kin and kin not in map(family, others):
+            spellings += kin.role.names.split(", ")
+        found = []
+        for run in well.runs:
+            spelled_as = [(_mnemonic(column), column) for column in run.table.columns]
+            ranked = [(spellings.index(s), column) for s, column in spelled_as if s in spellings]
+            for rank, column in sorted(ranked, key=lambda each: each[0]):
+                if np.isfinite(run.table.numbers(column)).any():
+                    found.append((rank, run, column))
+                    break
+        return [(run, column) for _, run, column in sorted(found, key=lambda each: each[0])]
+
+    def of(self, well: Well) -> pd.DataFrame:
+        """A well's curves against depth in metres, at the depths of the run with the target."""
+        found = {name: self.columns(well, name) for name in self.names}
+        depth = np.empty(0)
+        for run in {id(run): run for each in found.values() for run, _ in each}.values():
+            own = np.unique(run.depth[np.isfinite(run.depth)])
+            depth = np.union1d(depth, own[np.isnan(resample(depth, depth, own))])
+        frame = pd.DataFrame({"depth": depth.round(6)})
+        for name, places in found.items():
+            joined = np.full(len(depth), np.nan)
+            for run, column in places:
+                values = resample(*self._readings(well, run, column, name), depth)
+                self._compare(well, run, name, joined, values)
+                joined = np.where(np.isnan(joined), values, joined)
+            frame[name] = joined
+        return frame
+
+    def _readings(
+        self, well: Well, run: Run, column: str, name: str
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Ascending depths and their values; readings at one depth are averaged."""
+        values = run.table.numbers(column)
+        factor = self._factor(run, column, name, values)
+        values = values * factor
+        if _mnemonic(column) != plain(name) or factor != 1:
+            how = f"{column}, times {factor:.4g} for {self.units[name]}" if factor != 1 else column
+            self.remarks.append(Remark(run.table.name, None, well.name, f"read {name}", how))
+        if (kin := self.family(name)) and (impossible := values < kin.least).any():
+            reason = f"{impossible.sum():,} values of {column}, from this row on, are impossible"
+            row = int(run.table.rows[impossible][0])
+            self.remarks.append(Remark(run.table.name, row, well.name, "left out", reason))
+            values[impossible] = np.nan
+        readings = pd.Series(values).groupby(run.depth).mean()
+        return readings.index.to_numpy(float), readings.to_numpy(float)
+
+    def _factor(self, run: Run, column: str, name: str, values: np.ndarray) -> float:
+        unit, kin, where = run.table.unit(column), self.family(name), run.table.name
+        if kin is None:
+            first = self.units[name] = self.units.get(name) or unit
+            if spelled(unit) not in ("", spelled(first)):
+                raise InputError(
+                    f"{where}: {column} is in '{unit}', but in '{first}' in an earlier file: "
+                    "convert one of them."
+                )
+            return 1
+        self.units[name] = kin.unit
+        stated, likeliest = kin.factor(unit), kin.likeliest_factor(values)
+        median = np.nanmedian(values)
+        if stated and kin.usual[0] <= median * stated <= kin.usual[1]:
+            return stated
+        if stated or likeliest != 1 or (spelled(unit) and len(kin.factors) == 1):
+            factor = likeliest or stated or 1
+            self.warnings.append(
+                f"{where}: {column} has a median of {median:.4g} and the unit '{unit}'. It was "
+                f"multiplied by {factor:.4g} to give {kin.unit}; if that is wrong, mend its unit."
+            )
+            return factor
+        return 1
+
+    def _compare(self, well: Well, run: Run, name: str, kept: np.ndarray, new: np.ndarray) -> None:
+        both = np.isfinite(kept + new)
+        if both.sum() > 100 and np.median(abs(kept - new)[both]) > 0.5 * kept[both].std() > 0:
+            self.warnings.append(
+                f"{run.table.name}: its {name} differs from that of an earlier file of "
+                f"{well.name}, which was kept. If they are two wells, name each with `well:`."
+            )
+
+
+def _mnemonic(column: str) -> str:
+    """Without a unit, or the count that lasio gives to a repeated mnemonic."""
+    return plain(split_unit(column)[0].partition(":")[0])
