@@ -104,7 +104,7 @@ def _jura(name, kriger):
     )
 
 
-def _wells():
+def wells():
     random = np.random.default_rng(0)
     xy = random.random((191, 2)) * [X[-1], Y[-1]]
     covariances = MODEL.structure(xy, xy) + MODEL.nugget * np.eye(len(xy))
@@ -120,21 +120,21 @@ def _map(name, fault_count):
         faults.append(Fault(np.column_stack([trace.real, trace.imag])))
     model = {**KRIGERS, "idw": InverseDistance}[name](faults=faults)
     options = {} if name == "idw" else {"return_std": True}
-    nodes, wells = np.dstack(np.meshgrid(X, Y)).reshape(-1, 2), _wells()
-    model.fit(*wells).predict(nodes[:5000], **options)
-    return lambda: len(model.fit(*wells).predict(nodes, **options))
+    nodes, points = np.dstack(np.meshgrid(X, Y)).reshape(-1, 2), wells()
+    model.fit(*points).predict(nodes[:5000], **options)
+    return lambda: len(model.fit(*points).predict(nodes, **options))
 
 
 def _ours(count):
-    model = OrdinaryKriging(MODEL).fit(*_wells())
+    model = OrdinaryKriging(MODEL).fit(*wells())
     Simulation(model, X[:60], Y[:60]).volumes(1)
-    return lambda: Simulation(model.fit(*_wells()), X, Y).volumes(count)
+    return lambda: Simulation(model.fit(*wells()), X, Y).volumes(count)
 
 
 def _gstools(count):
     import gstools
 
-    xy, values = _wells()
+    xy, values = wells()
     model = gstools.Spherical(2, var=4e4, len_scale=15e3, nugget=1e4, anis=0.6, angles=-np.pi / 4)
 
     def work():
@@ -145,21 +145,28 @@ def _gstools(count):
     return work
 
 
-def _gstlearn(count):
+def gstlearn_problem():
     import gstlearn as gl
 
-    xy, values = _wells()
-    wells = gl.Db()
-    wells["x"], wells["y"], wells["z"] = *xy.T, values
-    wells.setLocators(["x", "y"], gl.ELoc.X)
-    wells.setLocator("z", gl.ELoc.Z)
+    xy, values = wells()
+    points = gl.Db()
+    points["x"], points["y"], points["z"] = *xy.T, values
+    points.setLocators(["x", "y"], gl.ELoc.X)
+    points.setLocator("z", gl.ELoc.Z)
     grid = gl.DbGrid.create([len(X), len(Y)], [100.0, 100.0])
     model = gl.Model.createFromParam(
         gl.ECov.SPHERICAL, sill=4e4, ranges=[15e3, 9e3], angles=[-45, 0]
     )
     model.addCovFromParam(gl.ECov.NUGGET, sill=1e4)
     model.setDriftIRF(0)
-    return lambda: gl.simtub(wells, grid, model, gl.NeighUnique(), nbsimu=count)
+    return points, grid, model
+
+
+def _gstlearn(count):
+    import gstlearn as gl
+
+    problem = gstlearn_problem()
+    return lambda: gl.simtub(*problem, gl.NeighUnique(), nbsimu=count)
 
 
 def _speed(quick):

@@ -10,7 +10,8 @@ from isopach.errors import InputError
 LAGS = 15
 DIRECTIONS = (0.0, 45.0, 90.0, 135.0)
 FEW_PAIRS = 20
-MOST_PAIRS = 600_000
+MOST_POINTS = 1_500  # above this, pairs are sampled
+PAIRS_PER_OCTAVE = 80_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ def experimental_variogram(
 
     It has `lags` equal steps up to `cutoff`, by default a third of the data's diagonal, or all of it
     if that leaves few pairs.
-    Above about 1,100 points, the pairs are a sample.
+    Above `MOST_POINTS`, the pairs are a sample.
     """
     pairs = Pairs(np.asarray(xy, dtype=float), np.asarray(values, dtype=float), cutoff)
     return pairs.variogram(azimuth, tolerance, lags)
@@ -61,11 +62,13 @@ class Pairs:
         if not (np.isfinite(xy).all() and np.isfinite(values).all()):
             raise InputError("A variogram needs finite coordinates and values: leave out the gaps.")
         self.diagonal = float(np.hypot(np.ptp(xy[:, 0]), np.ptp(xy[:, 1])))
-        self.is_sample = len(xy) * (len(xy) - 1) > 2 * MOST_PAIRS
-        first, second = _sample(xy[:, :2]) if self.is_sample else np.triu_indices(len(xy), 1)
+        self.is_sample = len(xy) > MOST_POINTS
+        self.cutoff = cutoff or self.diagonal / 3
+        first, second = (
+            _sample(xy[:, :2], self.cutoff) if self.is_sample else np.triu_indices(len(xy), 1)
+        )
         east, north = (axis.take(first) - axis.take(second) for axis in xy.T[:2])
         distance = np.sqrt(east**2 + north**2)
-        self.cutoff = cutoff or self.diagonal / 3
         if not cutoff and np.count_nonzero((distance > 0) & (distance <= self.cutoff)) < FEW_PAIRS:
             self.cutoff = self.diagonal
         kept = np.flatnonzero((distance > 0) & (distance <= self.cutoff * (1 + 1e-9)))
@@ -100,15 +103,22 @@ def class_means(classes: np.ndarray, *quantities: np.ndarray) -> list[np.ndarray
     return [counts[filled], *(total / counts[filled] for total in sums)]
 
 
-def _sample(xy: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Pairs at every scale: half at random, half a log-uniform step apart in a k-d tree's order."""
+def _sample(xy: np.ndarray, cutoff: float) -> tuple[np.ndarray, np.ndarray]:
+    """A fair sample of pairs in each halving of the distance: ever more points, ever nearer."""
     from scipy.spatial import KDTree
 
-    order = KDTree(xy, leafsize=4, balanced_tree=False, compact_nodes=False).indices
-    random, half = np.random.default_rng(0), MOST_PAIRS // 2
-    steps = np.concatenate([len(xy) ** random.random(half), random.integers(1, len(xy), half)])
-    first = random.integers(len(xy), size=2 * half)
-    second = (first + steps.astype(int)) % len(xy)
-    codes = np.sort(np.minimum(first, second) * len(xy) + np.maximum(first, second))
-    first, second = np.divmod(codes[np.diff(codes, prepend=-1) > 0], len(xy))
-    return order[first], order[second]
+    order = np.random.default_rng(0).permutation(len(xy))
+    count, found = MOST_POINTS, []
+    for radius in cutoff * (1 + 1e-9) / 2 ** np.arange(16):
+        points = xy[order[:count]]
+        pairs = KDTree(points, balanced_tree=False).query_pairs(radius, output_type="ndarray")
+        if count >= len(xy):
+            found.append(pairs)
+            break
+        offsets = points[pairs[:, 0]] - points[pairs[:, 1]]
+        is_outer = np.hypot(*offsets.T) > radius / 2
+        found.append(pairs[is_outer])
+        growth = np.sqrt(PAIRS_PER_OCTAVE / (np.count_nonzero(~is_outer) + 100))
+        count = int(count * max(growth, 1))
+    first, second = order[np.concatenate(found)].T
+    return first, second

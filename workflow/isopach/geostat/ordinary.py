@@ -1,7 +1,7 @@
 """Ordinary and universal kriging with one variogram, given or fitted."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Annotated, Literal
 
 import numpy as np
@@ -12,17 +12,13 @@ from isopach.geostat.cokriging import Secondary
 from isopach.geostat.covariance import Covariance
 from isopach.geostat.experimental import DIRECTIONS, Pairs
 from isopach.geostat.faults import Fault
-from isopach.geostat.fitting import fit_variogram
+from isopach.geostat.judging import Judge
 from isopach.geostat.kriger import Kriger
-from isopach.geostat.kriging import Kriging
-from isopach.geostat.system import System, clumps, merge_repeats
+from isopach.geostat.system import System
 from isopach.geostat.trend import DEGREES, Polynomial
 from isopach.geostat.variogram import Model, Variogram
 
 PARAMETERS = ("partial_sill", "range", "nugget", "azimuth", "ratio")
-FEW_POINTS = 10
-SMOOTH = ("gaussian", "hole-effect")
-ANISOTROPY_PRICE = 2.0  # in log likelihood: Akaike's, for two more parameters
 
 
 class OrdinaryKriging(Kriger):
@@ -82,32 +78,15 @@ class OrdinaryKriging(Kriger):
             raise InputError(f"Give a variogram or its {', '.join(self._fixed())}, but not both.")
         trend = Polynomial(sites, DEGREES[self.trend])
         columns, centred = trend(sites), values - np.median(values)
-        self._residuals = (
-            sites,
-            centred - columns @ np.linalg.lstsq(columns, centred)[0],
-            None,
-            error,
-        )
-        judge = _Judge(sites, self._residuals[1], error, trend)
-        chosen = self.variogram or self._fit_variogram(judge)
-        if chosen.model in SMOOTH and (self.variogram or self.nugget is not None):
-            chosen = judge.steadied(chosen) if judge.solve(chosen).jitter else chosen
+        residuals = centred - columns @ np.linalg.lstsq(columns, centred)[0]
+        self._residuals = sites, residuals, None, error
+        judge = Judge(sites, residuals, error, trend)
+        chosen = self.variogram or judge.choose(Pairs(*self._residuals), self.model, self._fixed())
+        if judge.is_unstable(chosen):
+            chosen = judge.steadied(chosen)
         self.variogram_ = chosen
         covariance, noise = Covariance(chosen.structure), chosen.nugget + error
         return System(covariance, sites, values, noise, trend, nugget=chosen.nugget)
-
-    def _fit_variogram(self, judge: "_Judge") -> Variogram:
-        pairs, fixed = Pairs(*self._residuals), self._fixed()
-        if len(judge.sites) < FEW_POINTS:  # too few to show more than the size of the variation
-            fixed = {"range": pairs.diagonal, "nugget": 0.0, "ratio": 1.0} | fixed
-        trials = [fixed] if "ratio" in fixed else [fixed | {"ratio": 1.0}, fixed]
-        fits = [fit_variogram(pairs, self.model, **trial) for trial in trials]
-        if self.model in SMOOTH and self.nugget is None:
-            fits = [judge.steadied(fit) for fit in fits]
-        # Directional variograms are noisy, and always fit better with some anisotropy.
-        if len(fits) == 1 or "azimuth" in fixed:
-            return fits[-1]
-        return fits[int(judge.score(fits[1]) > judge.score(fits[0]) + ANISOTROPY_PRICE)]
 
     def _describe_fit(self) -> dict:
         pairs, notes = Pairs(*self._residuals), []
@@ -129,30 +108,3 @@ class OrdinaryKriging(Kriger):
             "directions": [pairs.variogram(azimuth).as_lists() for azimuth in DIRECTIONS],
             "notes": notes,
         }
-
-
-class _Judge:
-    """Decides by restricted likelihood what the experimental variogram cannot."""
-
-    def __init__(
-        self, sites: np.ndarray, values: np.ndarray, error: np.ndarray, trend: Polynomial
-    ) -> None:
-        rows = clumps(sites, 400)
-        self.sites, self.values, self.error = merge_repeats(sites[rows], values[rows], error[rows])
-        self.trend = trend
-
-    def solve(self, variogram: Variogram) -> Kriging:
-        covariance, noise = Covariance(variogram.structure), variogram.nugget + self.error
-        return Kriging(covariance, self.sites, self.values, noise=noise, trend=self.trend)
-
-    def score(self, variogram: Variogram) -> float:
-        """The log likelihood at the best overall scale, which no estimate depends on."""
-        solver = self.solve(variogram)
-        count, misfit = max(solver.degrees_of_freedom, 1), max(float(solver.misfit), 1e-300)
-        return float(-(solver.log_determinant + count * np.log(misfit)) / 2)
-
-    def steadied(self, variogram: Variogram) -> Variogram:
-        """With enough nugget that a very smooth model does not swing between the wells."""
-        floors = variogram.partial_sill * np.array([1e-8, 1e-6, 1e-4, 1e-3, 1e-2, 1e-1])
-        nuggets = np.unique(np.maximum(floors, variogram.nugget))
-        return max((replace(variogram, nugget=float(nugget)) for nugget in nuggets), key=self.score)
