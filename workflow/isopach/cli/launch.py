@@ -6,10 +6,14 @@ import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from itertools import pairwise
 from pathlib import Path
 
 from isopach.errors import PREFIX, InputError
+from isopach.home import HOME
 from isopach.study import layout
+
+_PROFILES = HOME / "profiles"
 
 # Snakemake's options that run nothing, and whose answer the user wants to see.
 _LOOKING = {"-n", "--dry-run", "--dryrun", "--dag", "--rulegraph", "--filegraph", "--lint", "-h"}
@@ -41,7 +45,8 @@ def launch(snakefile: Path, settings: Path, folder: Path, options: Namespace) ->
     from isopach.parallel import cores
 
     words = ["--configfile", settings, "--snakefile", snakefile, "--directory", folder]
-    words += [f"--cores={options.cores or cores()}", *options.snakemake]
+    words += ["--workflow-profile", _PROFILES / "default", f"--cores={options.cores or cores()}"]
+    words += _with_our_profile(options.snakemake)
     log, start = folder / layout.log("snakemake"), time.time()
     with nullcontext() if options.verbose or only_looks(options) else _errors_to(log):
         try:
@@ -50,6 +55,17 @@ def launch(snakefile: Path, settings: Path, folder: Path, options: Namespace) ->
             if not exit.code:
                 return 0
     return _explain_failure(log, start)
+
+
+def _with_our_profile(words: list[str]) -> list[str]:
+    """`--profile slurm` means ours, unless the user has a profile of that name."""
+    from snakemake.cli import get_profile_dir
+
+    ours = "slurm" if get_profile_dir("slurm") else str(_PROFILES / "slurm")
+    return [
+        word.replace("slurm", ours) if f"{before}={word}".endswith("--profile=slurm") else word
+        for before, word in pairwise(["", *words])
+    ]
 
 
 def _explain_failure(log: Path, start: float) -> int:

@@ -82,8 +82,8 @@ def rank(
     measure: Measure,
 ) -> list[Standing]:
     """The methods, best first. `splits` are one protocol's; each has a loss per tested row."""
-    weight = np.concatenate([each.weight[each.tested] / each.weight.sum() for each in splits])
-    batches = _batches(samples, splits, weight)
+    weight = weights_of(splits)
+    batches = batches_of(samples, splits, weight)
     scores = {
         method: [measure.of(np.concatenate(parts), weight, batch) for batch in batches]
         for method, parts in losses.items()
@@ -119,7 +119,12 @@ def _typical(values: np.ndarray, confidence: float) -> np.ndarray:
     return np.sort(values)[[skipped, -1 - skipped]]
 
 
-def _batches(samples: Samples, splits: Sequence[Split], weight: np.ndarray) -> list[np.ndarray]:
+def weights_of(splits: Sequence[Split]) -> np.ndarray:
+    """Each tested row's weight, split after split."""
+    return np.concatenate([each.weight[each.tested] / each.weight.sum() for each in splits])
+
+
+def batches_of(samples: Samples, splits: Sequence[Split], weight: np.ndarray) -> list[np.ndarray]:
     """Each tested row's region, and its fold; many folds are gathered into a few."""
     rows = np.concatenate([split.tested for split in splits])
     fold = np.concatenate([split.fold[split.tested] for split in splits])

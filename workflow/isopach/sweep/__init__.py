@@ -1,0 +1,1 @@
+"""Parameter sweeps: many variations of one study, scored on the same road."""

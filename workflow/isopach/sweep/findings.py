@@ -1,0 +1,123 @@
+"""What a sweep's stored scenarios show, in numbers and in sentences."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from isopach.files.plain import read_json
+from isopach.sweep import store
+from isopach.sweep.scenarios import Plan, Scenario
+from isopach.sweep.selection import Contest, hold_contest, typical, unbiased_score
+from isopach.sweep.trial import Trial
+from isopach.validation.ranking import MEASURES, Standing
+from isopach.validation.verdict import PROTOCOLS, figure, tied
+
+LEADERS = 10
+
+
+class Findings:
+    """Failures and scores are by scenario key. What concerns the best needs at least one score."""
+
+    def __init__(self, folder: Path, plan: Plan) -> None:
+        self.folder, self.plan = folder, plan
+        keys = [each.key for each in plan.scenarios]
+        stored = store.read(folder, keys, "scores", "without")
+        self.failure_of = {key: stored[key]["failure"] for key in keys if stored[key]["failure"]}
+        self.reasons = Counter(self.failure_of.values()).most_common()
+        self.scores = {key: json.loads(stored[key]["scores"]) for key in keys}
+        self.score_of = {key: row["score"] for key, row in self.scores.items() if row}
+        self._without = {key: stored[key]["without"] for key in keys}
+        self.receipts = {
+            name: receipt
+            for name, case in plan.cases.items()
+            if "failure" not in (receipt := read_json(folder / store.receipt(case.folds)))
+        }
+        self.study = plan.study(plan.scenarios[0])
+        self.measure = MEASURES[self.study.SCORES[0]].name
+        self.synthetic = any(receipt["synthetic"] for receipt in self.receipts.values())
+
+    @cached_property
+    def contest(self) -> Contest:
+        test_of = {name: receipt["test"] for name, receipt in self.receipts.items()}
+        return hold_contest(self.plan, test_of, self.score_of)
+
+    @property
+    def best_score(self) -> float:
+        return float(typical(self.contest.scores[0]))
+
+    @cached_property
+    def unbiased_score(self) -> float:
+        if len(self.contest.entries) == 1:
+            return self.best_score
+        return unbiased_score(self.contest, self._without, self._losses, self._trial)
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        """The leaders against the best, by scenario key; where there is a single test."""
+        keys = [row[0].key for row in self.contest.entries[:LEADERS]]
+        losses = self._losses(keys)
+        return self._trial(self.contest.best).rank({key: losses[key] for key in keys})
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        sentences = list(self._verdict()) if self.score_of else []
+        if self.failure_of:
+            sentences.append(
+                f"{len(self.failure_of):,} of {len(self.plan.scenarios):,} scenarios failed. "
+                f"The commonest reason: {self.reasons[0][0]}"
+            )
+        return sentences
+
+    def in_words(self, scenario: Scenario) -> str:
+        """A contender's varied settings, such as "power 2, ratio 0.5"."""
+        return "; ".join(
+            f"{key.removeprefix(f'methods.{scenario.label}.')} {shown(value)}"
+            for key, value in self.contest.choices(scenario).items()
+        )
+
+    def _verdict(self) -> Iterator[str]:
+        contest = self.contest
+        (contenders, tests), best = contest.scores.shape, contest.best
+        validation = self.plan.study(best).validation
+        settings = f" ({self.in_words(best)})" if contest.choices(best) else ""
+        yield (
+            f"{best.label}{settings} is the best of {contenders:,}, with its {self.measure} of "
+            f"{figure(self.best_score)} on {PROTOCOLS[validation.leading]}."
+        )
+        if tests > 1:
+            lowest = np.sum(contest.scores[0] <= np.fmin.reduce(contest.scores))
+            yield (
+                f"That is its geometric mean over {tests:,} tests, which differ in "
+                f"{' and '.join(contest.conditions) or 'their rows'}. It leads in {lowest:,}."
+            )
+        if contenders > 1 and np.isfinite(self.unbiased_score):
+            yield (
+                f"Free of selection bias, the {self.measure} is {figure(self.unbiased_score)}: "
+                "each region is scored with the choice that the other regions make."
+            )
+        if tests == 1 and contenders > 1:
+            level = len(tied(self.standings))
+            yield f"Of the next {len(self.standings) - 1}, {level} cannot be told apart from it."
+        if apart := len(self.score_of) - np.isfinite(contest.scores).sum():
+            yield (
+                f"{apart:,} scenarios are not ranked, since they were tested on other data or "
+                "folds. Put seeds and data sets under `across` to rank over all of them."
+            )
+        if validation.tuning == "once":
+            yield "With 'tuning: once' all these scores are optimistic."
+
+    def _losses(self, keys: list[str]) -> dict[str, Sequence[float]]:
+        return {key: row["loss"] for key, row in store.read(self.folder, keys, "loss").items()}
+
+    def _trial(self, scenario: Scenario) -> Trial:
+        case = self.plan.cases[scenario.case]
+        return Trial(self.folder, case.parsed(), case.data, case.folds)
+
+
+def shown(value: object) -> str:
+    """A setting's value for people."""
+    return "unset" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,128 @@
+"""Pack the scenarios that are still to be scored into a few jobs of like length."""
+
+import hashlib
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from isopach.steps import effort
+from isopach.steps.fingerprint import fingerprint
+from isopach.steps.jobs import Job
+from isopach.steps.worker import STATE
+from isopach.study import layout
+from isopach.study.settings import sources
+from isopach.study.study import Task
+from isopach.sweep import store
+from isopach.sweep.prepare import is_ready
+from isopach.sweep.scenarios import Plan, Scenario
+
+BATCHES = f"{STATE}/batches"
+RESULTS = store.TABLE, store.PARQUET, store.SUMMARY, layout.REPORT
+
+_PREPARE_SECONDS = 0.3  # of one small case
+_WORTH_A_JOB = 1.0  # seconds
+_RUNS_A_JOB = 8
+
+
+@dataclass(frozen=True)
+class Work:
+    """The jobs, and by path the lists that they work through."""
+
+    waiting: int
+    jobs: list[Job] = field(default_factory=list)
+    batches: dict[str, Any] = field(default_factory=dict)
+
+    def add(self, step: str, batch: dict[str, Any], **task: Any) -> Job:
+        """A job is named by its content, so one left over from an earlier run is never confused."""
+        content = [batch["cases"], [each.key for each in batch.get("scenarios", ())]]
+        digest = hashlib.sha256(repr(content).encode()).hexdigest()[:10]
+        path, sized_by = f"{BATCHES}/{digest}.json", tuple(dict.fromkeys(task.pop("sized_by")))
+        self.batches[path] = batch | {"number": len(self.jobs) + 1}
+        work = Task(f"isopach.sweep.{step}:run", path, **task)
+        self.jobs.append(Job(f"{step}_{digest}", work, digest, sized_by, "pathlib:Path"))
+        return self.jobs[-1]
+
+
+def pack(plan: Plan, folder: Path, cores: int) -> Work:
+    done = store.scored(folder)
+    waiting = [each for each in plan.scenarios if each.key not in done]
+    work, length = Work(len(waiting)), plan.sweep.job_minutes * 60
+    studies = {name: case.parsed() for name, case in plan.cases.items()}
+    files = {name: [str(each.local()) for each in sources(studies[name])] for name in studies}
+    points = {name: f"{store.data(case.data)}/{layout.POINTS}" for name, case in plan.cases.items()}
+    size = {name: _size(folder / points[name], files[name]) for name in studies}
+
+    by_data, prepared_by = defaultdict(list), {}
+    for name, case in plan.cases.items():
+        if not is_ready(folder, case.folds):
+            by_data[case.data].append((name, _PREPARE_SECONDS * size[name]))
+    count = _count((each for run in by_data.values() for each in run), length, cores)
+    for names in _deal(by_data.values(), count):
+        job = work.add(
+            "prepare",
+            {"cases": {name: plan.cases[name] for name in names}},
+            seconds=_PREPARE_SECONDS * len(names),
+            sized_by=[path for name in names for path in files[name]],
+        )
+        prepared_by |= dict.fromkeys(names, job.stamp)
+
+    seconds = {each.key: effort.seconds(studies[each.case], each.method) for each in waiting}
+    costs = [(each, seconds[each.key] * size[each.case]) for each in waiting]
+    count = _count(costs, length, cores)
+    for scenarios in _deal(_runs(costs, count * _RUNS_A_JOB), count):
+        names = list(dict.fromkeys(each.case for each in scenarios))
+        work.add(
+            "batch",
+            {"cases": {name: plan.cases[name] for name in names}, "scenarios": scenarios},
+            inputs=tuple(sorted({prepared_by[name] for name in names if name in prepared_by})),
+            seconds=sum(seconds[each.key] for each in scenarios),
+            sized_by=[points[name] for name in names],
+        )
+    work.jobs.append(_summary(plan, work.jobs, tuple(set(points.values()))))
+    return work
+
+
+def _summary(plan: Plan, earlier: list[Job], sized_by: tuple[str, ...]) -> Job:
+    task = Task(
+        "isopach.sweep.summary:run",
+        inputs=tuple(job.stamp for job in earlier),
+        outputs=RESULTS,
+        seconds=1 + len(plan.cases) / 20,
+    )
+    return Job("summary", task, fingerprint(plan, task.code), sized_by, "pathlib:Path")
+
+
+def _size(points: Path, files: list[str]) -> float:
+    """In small tables. Until a data set has been read, its files stand in for it."""
+    paths = [points] if points.is_file() else map(Path, files)
+    return max(1, sum(path.stat().st_size for path in paths) / effort.SMALL_BYTES)
+
+
+def _count(costs: Iterable[tuple[Any, float]], length: float, cores: int) -> int:
+    """Jobs of at most `length`: one for each core, or whole rounds of them, if they have work."""
+    total = sum(cost for _, cost in costs)
+    return min(cores * math.ceil(total / length / cores), math.ceil(total / _WORTH_A_JOB))
+
+
+def _runs(costs: list[tuple[Scenario, float]], count: int) -> list[list[tuple[Scenario, float]]]:
+    """Neighbours stay together, since they share a compiled network; then they go case by case."""
+    share, filled = sum(cost for _, cost in costs) / max(count, 1), 0.0
+    runs = defaultdict(list)
+    for scenario, cost in costs:
+        runs[scenario.label, filled // share].append((scenario, cost))
+        filled += cost
+    return [sorted(run, key=lambda each: each[0].case) for run in runs.values()]
+
+
+def _deal(runs: Iterable[Sequence[tuple[Any, float]]], count: int) -> list[list[Any]]:
+    """Each run goes to the lightest job so far, which evens out errors in the guessed costs."""
+    jobs: list[list[Any]] = [[] for _ in range(count)]
+    loads = [0.0] * count
+    for run in runs:
+        lightest = loads.index(min(loads))
+        jobs[lightest] += [item for item, _ in run]
+        loads[lightest] += sum(cost for _, cost in run)
+    return [job for job in jobs if job]

@@ -1,0 +1,121 @@
+"""A sweep's report: the best scenarios, each setting's effect, and the failures."""
+
+import numpy as np
+import pandas as pd
+
+from isopach.report.figures import save_in
+from isopach.report.page import Bullets, Picture, Section, Table, write_page
+from isopach.study import layout
+from isopach.sweep import store
+from isopach.sweep.effects import Effects, wins
+from isopach.sweep.figures import MOST_HEAT_MAPS, draw_effects, draw_heat_maps
+from isopach.sweep.findings import LEADERS, Findings
+from isopach.sweep.selection import typical
+from isopach.sweep.settings import Span, column
+
+_CAPTIONS = {
+    "effects": "Each setting in turn. A faint dot is one choice of the other settings, and a bold "
+    "mark is the best of them. Over seeds and data sets, scores are geometric means.",
+    "heat-maps": "Pairs of settings, those with the largest effects first. A cell is the best "
+    "score at those two values, and the star is the lowest.",
+}
+_MOST_LISTED = 20
+
+
+def write_report(findings: Findings) -> None:
+    sweep = findings.plan.sweep
+    for path in store.figures(findings.study.figures.also):
+        (findings.folder / path).unlink(missing_ok=True)
+    warnings = dict.fromkeys(
+        text for each in findings.receipts.values() for text in each["warnings"]
+    )
+    sections = [
+        Section(
+            "Verdict",
+            Bullets(findings.sentences, tone="verdict"),
+            Bullets(list(warnings)[:_MOST_LISTED], tone="warning"),
+            *([_leaders(findings), *_wins(findings)] if findings.score_of else []),
+        ),
+        *(_effects(findings) if findings.score_of else []),
+        *([_failures(findings)] if findings.failure_of else []),
+        _design(findings),
+    ]
+    write_page(
+        findings.folder / layout.REPORT,
+        title=sweep.title or sweep.name,
+        lead=sweep.description,
+        synthetic=findings.synthetic,
+        sections=sections,
+        captions=_CAPTIONS,
+    )
+
+
+def _leaders(findings: Findings) -> Table:
+    contest = findings.contest
+    firsts, scores = [row[0] for row in contest.entries[:LEADERS]], contest.scores[:LEADERS]
+    table = pd.DataFrame(
+        {
+            "Scenario": [each.name for each in firsts],
+            "Method": [each.label for each in firsts],
+            "Settings": list(map(findings.in_words, firsts)),
+            findings.measure: typical(scores, axis=1),
+        }
+    )
+    if (tests := scores.shape[1]) == 1:
+        worse = {each.method: each.worse for each in findings.standings}
+        remarks = ["worse" if worse[each.key] else "too close to tell" for each in firsts]
+    else:
+        remarks = [f"lower in {count} of {tests}" for count in np.sum(scores < scores[0], axis=1)]
+    table["Against the best"] = ["", *remarks[1:]]
+    return Table(table, f"The best scenarios. {store.BEST} is the first, as a study.")
+
+
+def _wins(findings: Findings) -> list[Table]:
+    contest = findings.contest
+    if contest.scores.shape[1] == 1 or len({row[0].label for row in contest.entries}) == 1:
+        return []
+    keys: list[str | None] = [key for key in contest.conditions if key != "seed"]
+    tables = [wins(findings, key) for key in keys or [None]]
+    caption = "Each method at its best settings, and the tests in which its score is the lowest."
+    return [Table(table, caption, folded=len(table) > 40) for table in tables]
+
+
+def _effects(findings: Findings) -> list[Section]:
+    effects, measure = Effects(findings), findings.measure
+    if not effects.axes:
+        return []
+    figures = {"effects": draw_effects(effects, measure)}
+    if pairs := effects.pairs()[:MOST_HEAT_MAPS]:
+        figures["heat-maps"] = draw_heat_maps(effects, pairs, measure)
+    for name, figure in figures.items():
+        save_in(findings.folder, name, figure, findings.study.figures, findings.synthetic)
+    rows = [
+        {
+            "Setting": column(axis.key),
+            "Best value": axis.names[(best := effects.best(axis)).idxmin()],
+            measure: best.min(),
+            "Worst value": axis.names[best.idxmax()],
+            "Higher by": f"{best.max() / best.min() - 1:,.1%}",
+        }
+        for axis in sorted(effects.axes, key=effects.spread, reverse=True)
+    ]
+    caption = "How much each setting matters, when the others are at their best."
+    return [Section("Effects", Table(pd.DataFrame(rows), caption), *map(Picture, figures))]
+
+
+def _failures(findings: Findings) -> Section:
+    table = pd.DataFrame(findings.reasons[:_MOST_LISTED], columns=["Reason", "Scenarios"])
+    return Section("Failures", Table(table, f"{store.TABLE} gives each scenario's reason."))
+
+
+def _design(findings: Findings) -> Section:
+    sweep, rows = findings.plan.sweep, []
+    for key, values in sweep.axes.items():
+        given = values.model_dump(exclude_defaults=True) if isinstance(values, Span) else values
+        rows.append({"Setting": column(key), "Values": str(given).replace("'", "")[1:-1]})
+    return Section(
+        "The design",
+        f"{len(findings.plan.scenarios):,} scenarios, by the design `{sweep.design}`. Beside this "
+        f"page, {store.TABLE} and {store.PARQUET} hold every scenario's settings and scores.",
+        Table(pd.DataFrame(rows), "What was varied."),
+    )
