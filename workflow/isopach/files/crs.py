@@ -1,4 +1,4 @@
-"""The plane on which a map is drawn. Longitude and latitude are projected, never taken as lengths."""
+"""The plane on which a map is drawn. Degrees are projected, never taken as lengths."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

@@ -58,13 +58,15 @@ def _separator(lines: list[str]) -> str:
         return median_low(sum(is_number(cell.strip()) for cell in row) for row in rows)
 
     cuts = {
-        mark: [re.sub(r'"([^"]*)"', _unquoted, line).split(mark) for line in lines]
+        mark: [re.sub(r'(?<!\w)"([^"]*)"', _unquoted, line).split(mark) for line in lines]
         for mark in "\t;|,"
     }
     parting = [mark for mark, rows in cuts.items() if median_low(map(len, rows)) > 1]
     best = max(parting, key=lambda mark: numbers(cuts[mark]), default=None)
+    # Commas that only ever stand between digits may be decimal marks.
+    decimal = best == "," and not any(re.search(r"\D,|,\D", line) for line in lines)
     between_blanks = numbers([line.split() for line in lines])
-    if best and not (best == "," and between_blanks > max(2, numbers(cuts[best]))):
+    if best and not (decimal and between_blanks > max(2, numbers(cuts[best]))):
         return best
     gapped = [re.split(r"\s{2,}", line.strip()) for line in lines]
     fused = any(sum(map(is_number, cell.split())) > 1 for row in gapped for cell in row)
@@ -96,13 +98,13 @@ def _cut_quoted(text: str, separator: str, name: str) -> pa.Array:
     elif '" ' in text:
         text = re.sub(rf'(?m)" +(?={re.escape(separator)}|$)', '"', text)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    batches = []
+    batches: list[pa.Array] = []
     while True:
         batch: list[list[str]] = []
         try:
             batch.extend(islice(reader, 20_000))
         except csv.Error as error:
-            row = sum(map(len, batches)) + len(batch) + 1
+            row = sum(len(each) for each in batches) + len(batch) + 1
             raise InputError(
                 f"{name}, row {row}: a quotation mark is not closed at the end of its cell: "
                 "close or remove it."

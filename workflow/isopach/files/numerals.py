@@ -14,6 +14,11 @@ _GROUPED = {
     ".": re.compile(r"[+-]?[1-9]\d{0,2}(([, ']\d{3})+|(,\d\d)+,\d{3})(\.\d*)?"),
     ",": re.compile(r"[+-]?[1-9]\d{0,2}([. ']\d{3})+(,\d*)?"),
 }
+# Degrees, minutes and seconds, such as 6°51'01.5"E.
+_PART = r"(\d+(?:[.,]\d+)?) ?"
+_ANGLE = re.compile(
+    rf"([NSEW])? ?([+-])?{_PART}[°o] ?(?:{_PART}' ?)?(?:{_PART}(?:[\"”]|'') ?)?([NSEW])?"
+)
 # 1,234 is a little over one in some countries, and over a thousand in others.
 COMMA_EITHER_WAY = r"[+-]?[1-9]\d{0,2},\d{3}"
 NO_VALUE = re.compile(r"|n/?a|nan|null|none|-+|#.*[!?]|#n/a", re.IGNORECASE)
@@ -25,9 +30,13 @@ _MISSING_IF_FAR = (999.25, 9999, 9999.99, 99999, 999999, 9999999)
 
 def readings(text: str) -> dict[str, float]:
     """What a text means under each decimal mark, "." or ",", with which it is a number."""
-    text = unicodedata.normalize("NFKC", text).strip().replace("’", "'")
+    text = re.sub("[’\N{PRIME}]", "'", unicodedata.normalize("NFKC", text).strip())
     text = re.sub(r"^[−–] ?(.*)|^\((.*)\)$|^([\d.,]+)-$", r"-\1\2\3", text)
     text = re.sub(r"(?<=\d)[dD](?=[+-]\d+$)", "e", text)  # Fortran's exponent
+    if angle := _ANGLE.fullmatch(text):
+        parts = [float((part or "0").replace(",", ".")) for part in angle.group(3, 4, 5)]
+        sign = -1 if {angle[1], angle[2], angle[6]} & set("-SW") else 1
+        return dict.fromkeys(".,", sign * (parts[0] + parts[1] / 60 + parts[2] / 3600))
     found = {}
     for mark, ungrouped in ((".", _PLAIN), (",", rf"{_COMMA}|[+-]?\d+")):
         if re.fullmatch(ungrouped, text) or _GROUPED[mark].fullmatch(text):
@@ -60,7 +69,7 @@ def parse(texts: pa.Array, mark: str) -> np.ndarray:
     usual = matching(texts, _PLAIN if mark == "." else rf"{_COMMA}|[+-]?\d+")
     pointed = pc.replace_substring(pc.if_else(usual, texts, "nan"), ",", ".")
     values = np.array(pointed.cast(pa.float64()))
-    odd = ~usual & matching(texts, r"[^a-cf-zA-CF-Z]+")
+    odd = ~usual & matching(texts, r"[^a-cf-zA-CF-Z]+|.*[°º].*")
     words = texts.filter(odd)
     distinct = words.unique()
     meanings = (readings(word) for word in distinct.to_pylist())

@@ -7,7 +7,7 @@ import numpy as np
 import rasterio
 import rasterio.shutil
 from rasterio.errors import RasterioError
-from rasterio.transform import from_origin
+from rasterio.transform import Affine
 from rasterio.warp import transform
 
 from isopach.errors import InputError
@@ -18,8 +18,10 @@ from isopach.files.units import factor
 NODATA = -3.4028234663852886e38  # the lowest float32, which no surface reaches
 MAX_CELLS = 100_000_000
 
-# Each format's customary mark for a node without a value.
-_BLANKS = {"ZMap": 1e30, "GS7BG": 1.70141e38, "AAIGrid": -99999.0, "netCDF": NODATA}
+# Each format's mark for a node without a value. GDAL would write ZMAP+'s other usual one as
+# "1E+30", which readers rescale for want of a decimal point.
+_BLANKS = {"ZMap": -99999.0, "GS7BG": 1.70141e38, "AAIGrid": -99999.0, "netCDF": NODATA}
+_OPTIONS = {"netCDF": {"WRITE_GDAL_HISTORY": "NO"}, "AAIGrid": {"SIGNIFICANT_DIGITS": "9"}}
 
 
 def write_raster(
@@ -39,7 +41,7 @@ def write_raster(
         "count": len(stack),
         "dtype": "float32",
         "crs": crs,
-        "transform": from_origin(grid.west, grid.extent[3], grid.cell, grid.cell),
+        "transform": Affine(grid.cell, 0, grid.west, 0, -grid.cell, grid.extent[3]),
         "nodata": NODATA,
     }
     with replacing(path) as scratch, rasterio.open(scratch, "w", "GTiff", **profile) as raster:
@@ -68,8 +70,7 @@ def convert_raster(source: Path, path: Path, driver: str) -> None:
     with settings, rasterio.open("", "w+", **profile) as memory, replacing(path) as scratch:
         memory.write(band.filled(_BLANKS[driver]), 1)
         memory.update_tags(1, NETCDF_VARNAME="value", long_name=description or "", units=unit or "")
-        options = {"netCDF": {"WRITE_GDAL_HISTORY": "NO"}, "AAIGrid": {"SIGNIFICANT_DIGITS": 9}}
-        rasterio.shutil.copy(memory, scratch, driver=driver, **options.get(driver, {}))
+        rasterio.shutil.copy(memory, scratch, driver=driver, **_OPTIONS.get(driver, {}))
         if driver == "AAIGrid":
             scratch.with_suffix(".prj").touch()  # empty, where there is no reference system
             scratch.with_suffix(".prj").replace(path.with_suffix(".prj"))
@@ -86,7 +87,8 @@ def sample_raster(path: Path, xy: np.ndarray, crs: str | None, unit: str = "") -
         with rasterio.Env(ZMAP_PIXEL_IS_POINT="TRUE"), rasterio.open(path) as raster:
             if crs and raster.crs and raster.crs != crs:
                 xy = np.column_stack(transform(crs, raster.crs, *xy.T))
-            at = np.array(~raster.transform * tuple(xy.T))[::-1]  # in rows and columns
+            to_cells = np.reshape(tuple(~raster.transform), (3, 3))[[1, 0]]
+            at = to_cells[:, :2] @ xy.T + to_cells[:, 2:]  # in rows and columns
             inside = ((at >= 0) & (at <= np.array(raster.shape)[:, None])).all(axis=0)
             values = np.full(len(xy), np.nan)
             if not inside.any():
@@ -103,8 +105,8 @@ def sample_raster(path: Path, xy: np.ndarray, crs: str | None, unit: str = "") -
             to_unit = factor(raster.units[0] or "", unit)
     except RasterioError as error:
         raise InputError(
-            f"{path.name} cannot be opened as a grid: give a GeoTIFF, or a ZMAP+, Surfer, ESRI ASCII "
-            "or NetCDF file."
+            f"{path.name} cannot be opened as a grid: give a GeoTIFF, or a ZMAP+, Surfer, ESRI "
+            "ASCII or NetCDF file."
         ) from error
     known = np.abs(band.astype(float).filled(np.nan)) < 1e29
     total, weight = (

@@ -1,5 +1,6 @@
 """A user's table as read: cells under their names, on the row numbers that the user sees."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -11,9 +12,10 @@ import pyarrow.compute as pc
 from isopach.errors import InputError, suggest
 from isopach.files import numerals
 from isopach.files.columns import Role, plain
-from isopach.files.units import split_unit, standard
+from isopach.files.units import METRES, split_unit, standard
 
 _SAMPLE = 300  # rows that are enough to tell what a column holds
+_MEASURED = re.compile(r".*\d\s?([A-Za-z]+)")  # such as "1523.4 m"
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,13 @@ class Table:
         return replace(self, cells=self.cells[keep])
 
     def unit(self, column: str) -> str:
-        """From the units row, or else the end of the name; "" where neither gives one."""
-        return standard(self.units.get(column, "")).strip("-") or split_unit(column)[1]
+        """From the units row, the end of the name or the end of every cell; or else ""."""
+        stated = standard(self.units.get(column, "")).strip("-") or split_unit(column)[1]
+        if stated or pd.api.types.is_numeric_dtype(self.cells[column]):
+            return stated
+        ends = [_MEASURED.fullmatch(text) for text in _sample(self._texts(column))]
+        found = {standard(end[1]) if end else "" for end in ends}
+        return found.pop() if len(found) == 1 and found <= set(METRES) else ""
 
     def find(self, role: Role, given: str | None = None, setting: str = "") -> str | None:
         """The column that is `given`, or else the one with a usual name for `role`, if any.
@@ -119,7 +126,7 @@ class Table:
         if pd.api.types.is_numeric_dtype(self.cells[column]):
             values = self.cells[column].to_numpy(float, na_value=np.nan, copy=True)
         else:
-            values = numerals.parse(self._texts(column), self._decimal_mark(column))
+            values = numerals.parse(self._numerals(column), self._decimal_mark(column))
         values[numerals.marks_no_value(values)] = np.nan
         return values
 
@@ -131,7 +138,11 @@ class Table:
 
     def is_numeric(self, column: str) -> bool:
         """Whether numbers are at least half of what the column holds, marks like "n/a" aside."""
-        cells = [text for text in self._sample(column) if not numerals.NO_VALUE.fullmatch(text)]
+        cells = [
+            text
+            for text in _sample(self._numerals(column))
+            if not numerals.NO_VALUE.fullmatch(text)
+        ]
         return bool(cells) and 2 * sum(map(numerals.is_number, cells)) >= len(cells)
 
     def _texts(self, column: str) -> pa.Array:
@@ -140,31 +151,38 @@ class Table:
             cells = cells.astype("string")
         return pa.table({"cells": cells})[0].combine_chunks().cast(pa.large_string()).fill_null("")
 
-    def _sample(self, column: str) -> list[str]:
+    def _numerals(self, column: str) -> pa.Array:
+        """The cells, without the column's unit where they repeat it."""
         texts = self._texts(column)
-        filled = np.flatnonzero(np.asarray(pc.binary_length(texts)))
-        return texts.take(filled[:: 1 + len(filled) // _SAMPLE]).to_pylist()
+        ends = {end[1] for text in _sample(texts) if (end := _MEASURED.fullmatch(text))}
+        if own := [end for end in ends if standard(end) == self.unit(column)]:
+            return pc.replace_substring_regex(texts, rf"[\s\p{{Z}}]?({'|'.join(own)})$", "")
+        return texts
 
     @cached_property
     def _decimal_marks(self) -> set[str]:
         return numerals.decimal_marks(
-            text for name in self.columns if self.is_numeric(name) for text in self._sample(name)
+            text
+            for name in self.columns
+            if self.is_numeric(name)
+            for text in _sample(self._texts(name))
         )
 
     def _decimal_mark(self, column: str) -> str:
         """As the column's own numbers prove, or else those of the whole table."""
-        sample = self._sample(column)
+        sample = _sample(self._numerals(column))
         marks = numerals.decimal_marks(sample)
         if not marks and any(len(set(numerals.readings(text).values())) > 1 for text in sample):
             marks = self._decimal_marks
         if len(marks) == 1:
             return next(iter(marks))
-        texts = self._texts(column)
+        texts = self._numerals(column)
         if pc.any(pc.match_substring(texts, ",")).as_py():
             for at in np.flatnonzero(numerals.matching(texts, numerals.COMMA_EITHER_WAY))[:1]:
                 raise InputError(
                     f"{self.name}, row {self.rows[at]}: the comma of '{texts[at]}' in {column} may "
-                    "mark thousands or decimals: save the column with a decimal point and no commas."
+                    "mark thousands or decimals: save the column with a decimal point and no "
+                    "commas."
                 )
         return "."
 
@@ -173,6 +191,11 @@ def listed(names: list[str], most: int = 30) -> str:
     """Names for a message, quoted."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(f"'{name}'" for name in names[:most]) + more
+
+
+def _sample(texts: pa.Array) -> list[str]:
+    filled = np.flatnonzero(np.asarray(pc.binary_length(texts)))
+    return texts.take(filled[:: 1 + len(filled) // _SAMPLE]).to_pylist()
 
 
 def _fault(text: str) -> str:

@@ -83,8 +83,8 @@ def check_size(path: Path, megabytes: int) -> None:
         raise InputError(f"{path.name} is empty: export it again.")
     if size > megabytes * 1e6:
         raise InputError(
-            f"{path.name} is {size / 1e6:,.0f} MB, over the limit of {megabytes} MB for its format: "
-            "keep only the rows and columns that are needed, or save it as Parquet."
+            f"{path.name} is {size / 1e6:,.0f} MB, over the limit of {megabytes} MB for its "
+            "format: keep only the rows and columns that are needed, or save it as Parquet."
         )
 
 
@@ -125,13 +125,15 @@ def _sheets(path: Path, sheet: str | None) -> list[Table]:
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             for name in named_sheet(path, sheet, book.sheet_names):
-                cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                page = book.get_sheet_by_name(name, load_merged_cells=False)
+                cells = page.to_python(skip_empty_area=False)
                 rows = pa.array(([_cell(cell) for cell in row] for row in cells), ROWS)
                 several = len(book.sheet_names) > 1
                 tables.append(_tabulate(f"{path.name} [{name}]" if several else path.name, rows))
     except CalamineError as error:
         raise InputError(
-            f"{path.name} cannot be opened as a workbook ({error}): save it again, with no password."
+            f"{path.name} cannot be opened as a workbook ({error}): save it again, with no "
+            "password."
         ) from error
     return tables
 
@@ -170,8 +172,9 @@ def _tabulate(name: str, rows: pa.Array, names: Sequence[str] = (), spaced: bool
         row = cells[starts[at] : starts[at] + lengths[at]].to_pylist()
         if sum(map(numerals.is_number, row)) > 1:
             raise InputError(
-                f"{name}, row {used[at] + 1}: it has {lengths[at]} cells where the table has {width} "
-                "columns: fill every gap, and put quotation marks round a cell that holds the separator."
+                f"{name}, row {used[at] + 1}: it has {lengths[at]} cells where the table has "
+                f"{width} columns: fill every gap, and put quotation marks round a cell that holds "
+                "the separator."
             )
         notes[at] = True
 

@@ -10,7 +10,7 @@ from isopach.surface.area import Area
 
 
 def read_earlier(source: Source, area: Area, points: pd.DataFrame) -> tuple[np.ndarray, bool]:
-    """Its values in the map's unit and sense, and whether their sign had to be reversed for that."""
+    """Its values in the map's unit and sense, and whether that took a change of sign."""
     xy = np.vstack([points[["x", "y"]].to_numpy(float), area.grid.nodes()])
     at_wells, earlier = np.split(
         sample_raster(source.local(), xy, area.crs, area.unit), [len(points)]

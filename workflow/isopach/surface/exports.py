@@ -19,8 +19,8 @@ def write_grids(results: Results[SurfaceStudy]) -> None:
     for label in results.study.mapped():
         for name in results.study.export.formats:
             driver, suffix, *_ = export_plan.FORMATS[name]
-            paths = (results.folder / map_path(label, end) for end in (".tif", suffix))
-            convert_raster(*paths, driver=driver)
+            source, path = (results.folder / map_path(label, end) for end in (".tif", suffix))
+            convert_raster(source, path, driver)
 
 
 def write_contours(results: Results[SurfaceStudy]) -> None:

@@ -8,7 +8,7 @@ from isopach.errors import InputError
 from isopach.files.grid import Grid
 from isopach.surface.inputs import GridSettings
 
-MAX_NODES = 25_000_000
+MAX_NODES = 16_000_000
 _USUAL_NODES = 250_000  # the most that a default cell gives
 _MARGIN = 0.04  # of the data's longer side
 _ROUND = (1, 1.5, 2, 2.5, 3, 4, 5, 7.5, 10)
@@ -30,15 +30,17 @@ def choose_grid(
     finer = np.clip(whole / (4 * inside), 1, 4) if inside else 1
     usual = _round_up(math.sqrt(whole / (finer * _USUAL_NODES)))
     cell = settings.cell or usual
+    coarse = 2 * cell > (high - low).max()
     if not settings.extent:
         low = np.floor(low / cell) * cell
     columns, rows = np.ceil((high - low) / cell - 1e-6)
-    if not columns * rows <= MAX_NODES or min(columns, rows) < 2:
+    if not columns * rows <= MAX_NODES or min(columns, rows) < 2 or coarse:
         width, height = high - low
+        fault = f"over the limit of {MAX_NODES:,}" if cell < usual else "too few for a map"
         raise InputError(
-            f"grid.cell (--cell): cells of {cell:g} over an area {width:,.6g} by {height:,.6g} make "
-            f"{columns:,.0f} by {rows:,.0f} nodes, where a map has from 2 by 2 to {MAX_NODES:,}: "
-            f"give the size in the unit of the map's coordinates, such as {usual:g}."
+            f"grid.cell (--cell): cells of {cell:g} over an area {width:,.6g} by {height:,.6g} "
+            f"make {columns * rows:,.0f} nodes, {fault}: give the size in the unit of the map's "
+            f"coordinates, such as {usual:g}."
         )
     west, south = (float(f"{edge:.14g}") for edge in low)
     return Grid(west, south, cell, int(columns), int(rows))

@@ -87,7 +87,8 @@ def _sampled(rows: pd.DataFrame, size: int | None, seed: int, notes: Notes) -> p
         return rows
     if size > len(rows):
         raise InputError(
-            f"{setting('sample')}: there are only {len(rows):,} points, not {size:,}: ask for fewer."
+            f"{setting('sample')}: there are only {len(rows):,} points, not {size:,}: ask for "
+            "fewer."
         )
     notes.read.append(f"Drew {size:,} of the {len(rows):,} points at random.")
     # The start of one shuffle, so that a larger sample holds the smaller.

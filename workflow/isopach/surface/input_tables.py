@@ -37,8 +37,9 @@ def open_tables(source: Source, data: Data) -> InputTables:
         surveys = [read_table(data.surveys.local(), data.surveys.sheet, (AZIMUTH,))]
     if not headers and not is_located(main, data) and has(main, WELL, FORMATION):
         raise InputError(
-            f"{main.name} has tops but no columns named like coordinates: give the wells' table with "
-            f"{setting('headers')}, or name the columns with {setting('x')} and {setting('y')}."
+            f"{main.name} has tops but no columns named like coordinates: give the wells' table "
+            f"with {setting('headers')}, or name the columns with {setting('x')} and "
+            f"{setting('y')}."
         )
     return InputTables(
         main,

@@ -23,7 +23,7 @@ def is_located(table: Table, data: Data) -> bool:
 
 
 def find_axes(table: Table, data: Data | None, main: bool = True) -> Axes:
-    """The columns of x and y. Another table than the `main` one may name them as it does, or not."""
+    """The columns of x and y. Other tables may name them as the `main` one does, or not."""
     given = [data.x, data.y] if data else [None, None]
     # Where the data's own columns are mislabelled, another file's need not be.
     alike = (
@@ -82,8 +82,8 @@ def choose_plane(table: Table, axes: Axes, data: Data) -> Plane:
     unit = units.standard(data.length_unit or table.unit(axes[0]))
     if in_degrees and not (data.length_unit or units.length(unit)):
         raise InputError(
-            f"{table.name}: '{axes[0]}' and '{axes[1]}' look like longitude and latitude: if so give "
-            f"{setting('crs')}, such as {crs.WGS84}, and if not give {setting('length_unit')}."
+            f"{table.name}: '{axes[0]}' and '{axes[1]}' look like longitude and latitude: if so "
+            f"give {setting('crs')}, such as {crs.WGS84}, and if not give {setting('length_unit')}."
         )
     return Plane(unit=unit if unit != "deg" else "")
 
@@ -127,6 +127,6 @@ def _check_degrees(table: Table, axes: Axes, xy: np.ndarray) -> None:
         else f"give {setting('crs')} the projected system that they are in"
     )
     raise InputError(
-        f"{table.name}: '{axes[0]}' and '{axes[1]}', such as {xy[0, 0]:.8g} and {xy[0, 1]:.8g}, are "
-        f"not longitude and latitude: {mend}."
+        f"{table.name}: '{axes[0]}' and '{axes[1]}', such as {xy[0, 0]:.8g} and {xy[0, 1]:.8g}, "
+        f"are not longitude and latitude: {mend}."
     )

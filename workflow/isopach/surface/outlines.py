@@ -171,7 +171,7 @@ def _split_at_closures(vertices: np.ndarray) -> list[np.ndarray]:
 
 
 def _names(table: Table, axes: locations.Axes | None = None) -> np.ndarray:
-    """Each row's line. Among vertices, a name holds until the next, and must not be a vertex's own."""
+    """Each row's line. Among vertices a name holds until the next, and is not one vertex's own."""
     choices = [name for rank in _NAME.ranks(table.columns) for name in rank]
     if axes and not table.named:
         choices = [name for name in table.columns if name not in axes]

@@ -29,8 +29,9 @@ def read_points(reading: Reading, data: Data, plane: Plane, notes: Notes) -> pd.
         notes.read.append(wells.describe_surveys(rows, reading.surveys))
         if not (units.length(reading.unit) and units.length(plane.unit)):
             notes.warnings.append(
-                "The surveys' offsets were added as if depths and coordinates had one unit: if they "
-                f"do not, give {setting('unit')}, and {setting('crs')} or {setting('length_unit')}."
+                "The surveys' offsets were added as if depths and coordinates had one unit: if "
+                f"they do not, give {setting('unit')}, and {setting('crs')} or "
+                f"{setting('length_unit')}."
             )
     kept = [key for key in ("x", "y", "value", "well", "group", "row") if key in rows]
     return rows[kept].reset_index(drop=True)
@@ -43,6 +44,13 @@ def _placed(picks: Picks, reading: Reading, data: Data, plane: Plane, notes: Not
     _check_some_left(rows, reading, notes)
     rows["value"] *= units.factor(picks.table.unit(picks.column), reading.unit)
     rows = locations.placed(rows, reading.located, reading.axes, plane, notes, file)
+    zeros = {"datum": "datum"} if isinstance(datum, Picks) else {}
+    for key, what in (
+        zeros | ({"value": "depth"} if reading.measure == "measured" else {})
+    ).items():
+        rows = notes.leave_out(
+            file, rows, _unfilled(rows[key]), f"its {what} is 0, unlike all others"
+        )
     if reading.measure == "measured" and (datum is not None or reading.surveys):
         rows = notes.leave_out(file, rows, rows["value"] < 0, "a measured depth cannot be negative")
         _check_some_left(rows, reading, notes)
@@ -78,6 +86,12 @@ def _joined(picks: Picks, reading: Reading, data: Data, notes: Notes) -> pd.Data
         wanted = {name: each.column for name, each in others.items()}
         rows = wells.from_headers(rows, reading.table.name, headers, key, notes, **wanted)
     return rows.copy()
+
+
+def _unfilled(numbers: pd.Series) -> pd.Series:
+    """Zeros that stand for "not known", as they must where all other numbers are far from 0."""
+    others = numbers[numbers != 0]
+    return (numbers == 0) & (len(others) >= 5) & (others.min() > others.max() - others.min())
 
 
 def _key(other: Table, reading: Reading, data: Data) -> str:

@@ -65,7 +65,8 @@ def settle(source: Source, data: Data) -> Reading:
     datum = None if base else _datum([table, headers] if headers else [table], data, top.column)
     unused = None
     if isinstance(datum, Picks) and data.datum is None and measure not in ("measured", "vertical"):
-        datum, unused = None, datum.column if measure in ("other", "depth") else None
+        unused = datum.column if measure in ("other", "depth") else None
+        datum = None
     unit = units.standard(data.unit or table.unit(top.column))
     if not unit and isinstance(datum, Picks):
         unit = datum.table.unit(datum.column)

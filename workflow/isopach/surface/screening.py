@@ -17,10 +17,11 @@ def without_strays(
 ) -> pd.DataFrame:
     """Leave out what a slipped digit or a placeholder of 0, 0 puts far from all the rest."""
     xy = points[["x", "y"]].to_numpy()
-    trim = max(1, len(xy) // 20)
-    if len(xy) < 8:
+    located = xy[xy.any(axis=1)]
+    if (count := len(located)) < 8:
         return points
-    low, high = np.partition(xy, [trim, -1 - trim], axis=0)[[trim, -1 - trim]]
+    trim = max(min(count // 8, 3), count // 50)  # more than so few are a group, not slips
+    low, high = np.partition(located, [trim, -1 - trim], axis=0)[[trim, -1 - trim]]
     spread = (high - low).max()
     beyond = np.maximum(low - xy, xy - high).max(axis=1)
     astray = (beyond > np.where((xy == 0).all(axis=1), 2, _ASTRAY) * spread) & (spread > 0)
@@ -45,8 +46,8 @@ def screen(points: pd.DataFrame, file: str, notes: Notes) -> None:
     place = pd.factorize(points["x"].to_numpy() + 1j * points["y"].to_numpy())[0]
     if (places := place.max() + 1) < 3:
         raise InputError(
-            f"{file}: its points lie at only {counted(places, 'place')}, and a map needs at least 3: "
-            f"check {setting('x')} and {setting('y')}."
+            f"{file}: its points lie at only {counted(places, 'place')}, and a map needs at least "
+            f"3: check {setting('x')} and {setting('y')}."
         )
     _name_repeats(points, place, file, notes)
     if np.ptp(points["value"].to_numpy()) == 0:
@@ -72,7 +73,8 @@ def _name_repeats(points: pd.DataFrame, place: np.ndarray, file: str, notes: Not
     )
     notes.remark(file, repeats, "kept", why)
     notes.read.append(
-        f"{len(repeats):,} rows share their location with another; they are kept, and tested together."
+        f"{len(repeats):,} rows share their location with another; they are kept, and tested "
+        "together."
     )
     if np.sum(spread > points["value"].std() / 2) > len(points) / 10:
         notes.warnings.append(

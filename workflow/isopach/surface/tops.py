@@ -27,9 +27,10 @@ def find_formation(table: Table, data: Data) -> str | None:
 
 def horizons(table: Table, formation: str) -> list[str]:
     """The horizons' names, the most picked first."""
-    counts = Counter(table.text(formation))
-    names = {name.casefold(): name for name, _ in reversed(counts.most_common()) if name}
-    return list(reversed(names.values()))
+    names: dict[str, str] = {}
+    for name, _ in Counter(filter(None, table.text(formation))).most_common():
+        names.setdefault(name.casefold(), name)
+    return list(names.values())
 
 
 def select(table: Table, formation: str | None, name: str, key: str) -> Table | str:
@@ -57,8 +58,8 @@ def refuse_mixed(table: Table, formation: str) -> None:
     """Several horizons must not be mapped as one surface."""
     if len(names := horizons(table, formation)) > 1:
         raise InputError(
-            f"{table.name}: '{formation}' names {len(names)} horizons, {listed(names, 60)}: choose one "
-            f"with {setting('horizon')}, or set {setting('formation')} to none to map all rows."
+            f"{table.name}: '{formation}' names {len(names)} horizons, {listed(names, 60)}: choose "
+            f"one with {setting('horizon')}, or set {setting('formation')} to none to map all rows."
         )
 
 
@@ -91,7 +92,8 @@ def thickness(
     if crossed.any():
         names = some(found.loc[crossed, "well" if "well" in found else "row"])
         notes.warnings.append(
-            f"{data.base} lies above {data.horizon} in {counted(crossed.sum(), 'well')}, left out: {names}."
+            f"{data.base} lies above {data.horizon} in {counted(crossed.sum(), 'well')}, left out: "
+            f"{names}."
         )
     why = [
         f"the horizons cross: {data.base}, in row {row}, is {-value:.4g} above {data.horizon}"

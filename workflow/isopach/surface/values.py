@@ -66,11 +66,14 @@ def find_value(table: Table, given: str | None, taken: list[str | None]) -> str:
         return likely[0]
     if left:
         raise InputError(
-            f"{table.name}: {listed(left)} could each be mapped: choose one with {setting('value')}."
+            f"{table.name}: {listed(left)} could each be mapped: choose one with "
+            f"{setting('value')}."
         )
+    if worded := [name for name in table.columns if name not in taken and _is_generic(name)]:
+        return worded[0]  # and reading its rows will say what is wrong with them
     raise InputError(
-        f"{table.name}: none of {listed(table.columns)} holds plain numbers to map, beside the "
-        f"locations: add a column that does, or name it with {setting('value')}."
+        f"{table.name}: none of {listed(table.columns)} is plainly the value to map, beside the "
+        f"locations: add a column of numbers, or name it with {setting('value')}."
     )
 
 

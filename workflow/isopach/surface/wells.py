@@ -69,7 +69,8 @@ def deviate(
             own = survey[by_well[well]]
             if own[:, 0].min() > 0 and not columns.DIP.ranks(surveys.columns):
                 own = np.vstack([np.zeros(3), own])  # a well is spudded vertically
-            offsets[at], deepest[at] = desurvey(*own.T, depth[at]), own[:, 0].max()
+            along, inclination, azimuth = own.T
+            offsets[at], deepest[at] = desurvey(along, inclination, azimuth, depth[at]), along.max()
 
     unsurveyed = np.isnan(deepest)
     notes.remark(
