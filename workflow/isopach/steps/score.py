@@ -19,7 +19,7 @@ from isopach.validation.ranking import MEASURES, rank
 from isopach.validation.samples import Prediction, Samples, Split
 from isopach.validation.verdict import verdict as in_words
 
-_FLOORS = ("mean", "majority", "frequencies")  # the methods that ignore their inputs
+_FLOORS = ("mean", "majority")  # the methods that ignore their inputs
 
 
 def run(results: Results) -> None:

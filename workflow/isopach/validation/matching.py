@@ -14,6 +14,7 @@ from isopach.validation.units import deal
 
 CLUSTERED = 2_000  # the most places that are clustered; the others follow the nearest of them
 MEASURED = 20_000  # the most places and sites whose distances are compared
+LEAST_AREA = 0.3  # of the mean area; added to each, so that every place counts
 LEVELS = np.linspace(0.01, 0.99, 50)
 
 
@@ -25,10 +26,10 @@ def match_distances(
     few, anchors = shuffled[:MEASURED], KDTree(places[shuffled[:CLUSTERED]])
     sites = sites[rng.permutation(len(sites))[:MEASURED]]
     anchor = anchors.query(places)[1]
-    # Half of the weight is shared equally, and half by the area nearest to each place: weighting
-    # by area alone leaves the score to a handful of lone wells.
+    # A place weighs by the area nearest to it, but only by the root of that area: the area itself
+    # would leave the score to a handful of lone wells.
     area = np.bincount(anchors.query(sites)[1], minlength=anchors.n) / len(sites)
-    weight = (1 + len(places) * area[anchor] / np.bincount(anchor)[anchor]) / 2
+    weight = np.sqrt(LEAST_AREA + len(places) * area[anchor] / np.bincount(anchor)[anchor])
     wanted = np.quantile(KDTree(places[few]).query(sites)[0], LEVELS)
 
     def mismatch(fold: np.ndarray) -> float:

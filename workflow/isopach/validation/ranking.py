@@ -16,7 +16,7 @@ from isopach.validation.samples import Samples, Split
 from isopach.validation.units import number_rows, regions
 
 CONFIDENCE = 0.95
-REGIONS = 10
+REGIONS = 8
 _FOLD_CONFIDENCE = 0.875  # five folds cannot give 95%; this lets one of them dissent a little
 _ROUNDING = 1e-9  # relative differences below this are not differences
 

@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+
+from isopach.validation.ranking import MEASURES, Standing, rank
+from isopach.validation.samples import Samples, Split
+from isopach.validation.verdict import verdict
+
+XY = np.random.default_rng(0).random((200, 2))
+FOLD = np.arange(200) % 5
+SMOOTH = np.linalg.cholesky(np.exp(-cdist(XY, XY) / 0.15))
+
+
+def ranked(errors, group=None, measure="rmse"):
+    samples = Samples(XY, XY[:, 0], XY, {"group": group})
+    division = ("random", 0, FOLD) if group is None else ("group", 0, group)
+    losses = {name: [error**2] for name, error in errors.items()}
+    return rank(samples, [Split(*division, np.ones(200))], losses, MEASURES[measure])
+
+
+def by_group(count):
+    group = np.arange(200) % count
+    return lambda rng: rng.normal(size=200) * np.exp(rng.normal(0, 0.3, count))[group], group
+
+
+@pytest.mark.parametrize(
+    ("draw", "group", "most"),
+    [
+        (lambda rng: rng.normal(size=200), None, 0.07),
+        (lambda rng: SMOOTH @ rng.normal(size=200), None, 0.12),
+        (by_group(5)[0], None, 0.14),  # each fold's fit has its own luck
+        (*by_group(3), 0.1),
+        (*by_group(25), 0.1),
+    ],
+)
+def test_equal_methods_seldom_yield_a_winner(draw, group, most):
+    rng = np.random.default_rng(1)
+    wins = [ranked({"a": draw(rng), "b": draw(rng)}, group)[1].worse for _ in range(400)]
+    assert np.mean(wins) <= most
+
+
+@pytest.mark.parametrize(("measure", "truth"), [("rmse", 1.5), ("median_r2", 2.25)])
+def test_a_real_difference_is_found_and_its_interval_holds_the_truth(measure, truth):
+    rng, found, held = np.random.default_rng(2), [], []
+    for _ in range(100):
+        errors = {"poor": 1.5 * rng.normal(size=200), "good": rng.normal(size=200)}
+        best, other = ranked(errors, measure=measure)
+        found.append(best.method == "good" and other.worse)
+        held.append(other.low <= (truth - 1) * best.score <= other.high)
+    assert np.mean(found) > 0.7
+    assert np.mean(held) >= 0.9
+
+
+def test_a_method_that_is_worse_everywhere_loses_despite_a_wild_corner():
+    error = np.where(XY.sum(axis=1) < 0.3, 50.0, 1.0)
+    assert ranked({"a": error, "b": error + 1})[1].worse
+
+
+def test_rounding_makes_no_winner():
+    error = np.random.default_rng(3).normal(size=200)
+    assert not ranked({"a": error, "b": error * (1 + 1e-12)})[1].worse
+    assert not ranked({"a": error * 0, "b": error * 1e-16})[1].worse
+
+
+def test_a_method_without_numbers_is_not_ranked():
+    standings = ranked({"broken": np.full(200, np.nan), "a": np.ones(200), "b": np.full(200, 2)})
+    told = verdict({"random": standings}, "random", "RMSE")
+    assert (told["winner"], told["tied"]) == ("a", [])
+    assert "not numbers: broken" in told["sentences"][-1]
+
+
+def standings(*rows):
+    return [Standing(name, score, score - rows[0][1], low, 9) for name, score, low in rows]
+
+
+def test_a_tie_names_no_winner_and_warns_of_the_floor():
+    rows = standings(("ok", 5, 0), ("mean", 6, -1), ("idw", 9, 2))
+    told = verdict({"knndm": rows}, "knndm", "RMSE", floors=["mean"], tuned_once=True)
+    text = " ".join(told["sentences"])
+    assert (told["best"], told["winner"], told["tied"]) == ("ok", None, ["mean"])
+    for words in "mean cannot be told apart", "confidence: idw", "constant", "optimistic":
+        assert words in text
+
+
+def test_protocols_that_disagree_are_told():
+    rankings = {
+        "random": standings(("rf", 2, 0), ("ok", 3, 0.5)),
+        "knndm": standings(("ok", 6, 0), ("rf", 8, 1)),
+    }
+    first, _, order, size = verdict(rankings, "knndm", "RMSE")["sentences"]
+    assert first.startswith("ok wins")
+    assert "disagree on the order: random folds put rf ahead" in order
+    assert "50% lower" in size
