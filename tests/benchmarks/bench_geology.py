@@ -1,4 +1,4 @@
-"""Faults, cokriging and simulation: their accuracy on synthetic truths and Jura, and their speed."""
+"""Faults, cokriging and simulation: accuracy on synthetic truths and on Jura, and speed."""
 
 import numpy as np
 import pandas as pd

@@ -16,6 +16,7 @@ class Barriers:
         self.vertices, self.starts = np.concatenate(traces), np.cumsum([0, *map(len, traces)])
         self.centres = np.array([trace.mean() for trace in traces])
         self.radii = np.array([np.abs(trace - trace.mean()).max() for trace in traces])
+        self.strides = np.array([np.abs(np.diff(trace)).max() for trace in traces])
 
     def sight(self, wells: np.ndarray, tile: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The rows of the wells that some target may see, and for each the targets that do."""
@@ -32,6 +33,7 @@ class Barriers:
             self.starts[nearest_first + 1],
             self.centres[nearest_first] - centre,
             self.radii[nearest_first],
+            self.strides[nearest_first],
             seen,
         )
         return rows, seen[: len(rows)]
@@ -47,6 +49,7 @@ def _sight(
     ends: np.ndarray,
     centres: np.ndarray,
     radii: np.ndarray,
+    strides: np.ndarray,
     seen: np.ndarray,
 ) -> np.ndarray:
     """The tile's centre is the origin. Each well looks down a corridor as wide as the tile."""
@@ -60,7 +63,15 @@ def _sight(
             centre, reach = centres[fault] * turn, radii[fault] + radius
             if abs(centre.imag) <= reach and -reach <= centre.real <= length + reach:
                 count = _in_corridor(
-                    vertices, starts[fault], ends[fault], turn, length, radius, segments, count
+                    vertices,
+                    starts[fault],
+                    ends[fault],
+                    strides[fault],
+                    turn,
+                    length,
+                    radius,
+                    segments,
+                    count,
                 )
                 if count < 0:
                     break
@@ -78,6 +89,7 @@ def _in_corridor(
     vertices: np.ndarray,
     start: int,
     end: int,
+    stride: float,
     turn: complex,
     length: float,
     radius: float,
@@ -86,10 +98,13 @@ def _in_corridor(
 ) -> int:
     """Add a trace's segments in the corridor to the count, or return -1 if it walls it off."""
     came_from = 0  # the wall at which the trace entered, while it stays between tile and well
-    b = vertices[start] * turn
-    for j in range(start, end - 1):
-        a, b = b, vertices[j + 1] * turn
-        if min(a.imag, b.imag) > radius or max(a.imag, b.imag) < -radius:
+    j = start - 1
+    while (j := j + 1) < end - 1:
+        a, b = vertices[j] * turn, vertices[j + 1] * turn
+        gap = max(min(a.imag, b.imag), -max(a.imag, b.imag)) - radius
+        gap = max(gap, -b.real - radius - stride, b.real - max(length, radius) - stride)
+        if gap > 0:  # no segment is longer than the stride, so so many more lie outside too
+            j, came_from = j + int(gap / stride), 0
             continue
         near, far = min(a.real, b.real), max(a.real, b.real)
         if abs(a.imag) > radius:

@@ -171,8 +171,8 @@ def _stack(primary: System, surveys: Sequence[Secondary], unit: float) -> System
 
 
 class _Likelihood:
-    """The parameters are a row for each structure: the logarithms of its range's stretch and of each
-    variable's standard deviation, then the lower triangle of a root of their correlations.
+    """The parameters are a row for each structure: the logarithms of its range's stretch and of
+    each variable's standard deviation, then the lower triangle of a root of their correlations.
     """
 
     def __init__(

@@ -35,7 +35,7 @@ def ellipsoid(
     """The metric, (3, 3), with z up. Its rows are the three axes, each divided by its range.
 
     The major axis heads along `azimuth` and points down by `plunge`. The second lies to its right,
-    turned down by `dip` about the major axis. `ratios` are the second and third ranges over `range`.
+    turned down by `dip` about the major axis. `ratios` are the other two ranges over `range`.
     """
     angles = np.radians([azimuth, dip, plunge])
     (sin_a, sin_d, sin_p), (cos_a, cos_d, cos_p) = np.sin(angles), np.cos(angles)

@@ -16,7 +16,7 @@ PAIRS_PER_OCTAVE = 80_000
 
 @dataclass(frozen=True, eq=False)
 class ExperimentalVariogram:
-    """The lags that hold any pairs. `distance` is their mean; `azimuth` is None for all directions."""
+    """The lags that hold pairs, at their mean distances. `azimuth` is None for all directions."""
 
     distance: np.ndarray
     semivariance: np.ndarray
@@ -38,9 +38,8 @@ def experimental_variogram(
 ) -> ExperimentalVariogram:
     """The variogram of pairs within `tolerance` degrees of `azimuth`, or of all pairs.
 
-    It has `lags` equal steps up to `cutoff`, by default a third of the data's diagonal, or all of it
-    if that leaves few pairs.
-    Above `MOST_POINTS`, the pairs are a sample.
+    It has `lags` equal steps up to `cutoff`, by default a third of the data's diagonal, or all
+    of it if that leaves few pairs. Above `MOST_POINTS`, the pairs are a sample.
     """
     pairs = Pairs(np.asarray(xy, dtype=float), np.asarray(values, dtype=float), cutoff)
     return pairs.variogram(azimuth, tolerance, lags)
@@ -74,6 +73,8 @@ class Pairs:
         kept = np.flatnonzero((distance > 0) & (distance <= self.cutoff * (1 + 1e-9)))
         self.distance = distance[kept]
         self.azimuth = np.degrees(np.arctan2(east[kept], north[kept]))
+        east, north = east[kept] / self.distance, north[kept] / self.distance
+        self.heading = north**2 - east**2, 2 * east * north  # cosine and sine of twice the azimuth
         first, second = first[kept], second[kept]
         self.semivariance = (values[first] - values[second]) ** 2 / 2
         if error is not None:
@@ -95,7 +96,7 @@ class Pairs:
 
 
 def class_means(classes: np.ndarray, *quantities: np.ndarray) -> list[np.ndarray]:
-    """The count, then each quantity's mean, in every class that has members. Class -1 is left out."""
+    """The count, then each quantity's mean, in each class with members. Class -1 is left out."""
     shifted = classes + 1
     counts = np.bincount(shifted)
     filled = np.flatnonzero(counts[1:]) + 1

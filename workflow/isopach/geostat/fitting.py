@@ -57,7 +57,7 @@ def fit_variogram(pairs: Pairs, model: Model = "spherical", **fixed: float) -> V
         best = int(np.argmax(cost <= cost.min() * (1 + 1e-12)))  # rounding must not break ties
         if best == 0 or len(trials) != len(stencil):
             step = step / 2
-        if np.all(np.abs(step) < (1e-4 if len(free) > 1 else 1e-6) * np.abs(high - low)):
+        if np.all(np.abs(step) < (1e-3 if len(free) > 1 else 1e-6) * np.abs(high - low)):
             break
         trials = np.clip(trials[best] + stencil * step, *np.sort([low, high], axis=0))
     found = {name: float(value[best, 0]) for name, value in settings.items()}
@@ -70,9 +70,8 @@ def _pool(pairs: Pairs, sectors: int) -> Classes:
     if pairs.is_sample:  # dense data is kriged from far nearer than the first equal lag
         lag = np.minimum(2 * np.log2(pairs.cutoff / pairs.distance), 24).astype(int)
     sector = np.floor(pairs.azimuth / 180 * sectors + 0.5 + 1e-9).astype(int) % sectors
-    turn = np.radians(2 * pairs.azimuth)
     count, distance, semivariance, cosine, sine = class_means(
-        lag * sectors + sector, pairs.distance, pairs.semivariance, np.cos(turn), np.sin(turn)
+        lag * sectors + sector, pairs.distance, pairs.semivariance, *pairs.heading
     )
     # gstat's weights. A sector takes its lag's distance, or one close pair could decide the fit.
     lags = np.flatnonzero(np.bincount(lag * sectors + sector)) // sectors

@@ -31,7 +31,7 @@ class Judge:
     ) -> None:
         rows = clumps(sites, 400)
         self.sites, self.values, self.error = merge_repeats(sites[rows], values[rows], error[rows])
-        self.trend = trend
+        self.trend, self._scores = trend, dict[Variogram, float]()
 
     def choose(self, pairs: Pairs, model: Model, fixed: dict[str, float]) -> Variogram:
         """The fitted model. With `azimuth` or `ratio` fixed, it is the least-squares fit itself."""
@@ -73,9 +73,11 @@ class Judge:
 
     def score(self, variogram: Variogram) -> float:
         """The restricted log likelihood at the best overall scale, which no estimate depends on."""
-        solver = self._solve(variogram)
-        count, misfit = max(solver.degrees_of_freedom, 1), max(float(solver.misfit), 1e-300)
-        return float(-(solver.log_determinant + count * np.log(misfit)) / 2)
+        if variogram not in self._scores:
+            solver = self._solve(variogram)
+            count, misfit = max(solver.degrees_of_freedom, 1), max(float(solver.misfit), 1e-300)
+            self._scores[variogram] = -(solver.log_determinant + count * np.log(misfit)) / 2
+        return self._scores[variogram]
 
     def _solve(self, variogram: Variogram) -> Kriging:
         covariance, noise = Covariance(variogram.structure), variogram.nugget + self.error

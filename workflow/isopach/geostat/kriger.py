@@ -51,7 +51,7 @@ class Kriger(RegressorMixin, BaseEstimator):
         error: ArrayLike | None = None,
         source: ArrayLike | None = None,
     ) -> Self:
-        """`error` is each value's standard deviation, NaN where unknown; `source` names its survey."""
+        """`error` is each value's standard deviation, or NaN; `source` names its survey."""
         X, y = validate_data(
             self, X, y, dtype=float, y_numeric=True, ensure_min_features=2, ensure_min_samples=2
         )
@@ -141,7 +141,7 @@ class Kriger(RegressorMixin, BaseEstimator):
         notes = notes_on_points(self.points_["X"], self.points_["y"])
         notes += found.get("notes", []) + offsets.pop("notes")
         notes += [
-            f"{survey.name or 'A secondary survey'} is dense, so its own map serves as external drift."
+            f"{survey.name or 'A survey'} is dense, so its own map serves as external drift."
             for survey in self.secondary or ()
             if survey.is_dense
         ]

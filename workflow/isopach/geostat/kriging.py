@@ -174,7 +174,7 @@ def _squares(matrix: np.ndarray) -> np.ndarray:
 def _cholesky(matrix: np.ndarray) -> tuple[np.ndarray, float]:
     """The lower factor, and the least noise that had to be added for it to be trustworthy."""
     diagonal = matrix.diagonal().copy()
-    scale = np.median(diagonal) or diagonal.max() or 1.0
+    scale = np.sort(diagonal)[len(diagonal) // 2] or diagonal.max() or 1.0
     for jitter in scale * np.array([0, 1e-10, 1e-8, 1e-6, 1e-4]):
         matrix.flat[:: len(matrix) + 1] = diagonal + jitter
         factor, failed = lapack.dpotrf(matrix.T, lower=True, clean=True)
@@ -184,7 +184,7 @@ def _cholesky(matrix: np.ndarray) -> tuple[np.ndarray, float]:
 
 
 def _inverse_root(whitened: np.ndarray, prior: np.ndarray) -> tuple[np.ndarray, float, int]:
-    """A root of the coefficients' covariance, its part of the log determinant, and its lost rank."""
+    """A root of the coefficients' covariance, its share of the log determinant, its lost rank."""
     stacked = np.concatenate([whitened, np.diag(prior**-0.5)])
     norms = np.sqrt(_squares(stacked))
     norms[norms == 0] = 1

@@ -25,7 +25,7 @@ def declustering_weights(xy: np.ndarray) -> np.ndarray:
 def calls_for_scores(xy: np.ndarray, values: np.ndarray) -> bool:
     """Whether values are skewed, and vary more between neighbours toward the long tail.
 
-    Skew alone is no evidence: one Gaussian surface with a long range often has a lopsided histogram.
+    Skew alone is no evidence: a Gaussian surface of long range often has a lopsided histogram.
     """
     from scipy.stats import spearmanr
 

@@ -51,7 +51,7 @@ class Offsets:
     def estimate(
         self, sites: np.ndarray, values: np.ndarray, error: np.ndarray, given: Variogram | None
     ) -> None:
-        """Set `sizes`, the pilot's estimate of each offset, and the `prior` variance it deserves."""
+        """Set `sizes`, the pilot's estimate of each offset, and its `prior` variance."""
         if not len(self.known):
             return
         scale = values.std() or 1.0

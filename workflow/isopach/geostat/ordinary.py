@@ -94,7 +94,8 @@ class OrdinaryKriging(Kriger):
         asked = self.variogram.nugget if self.variogram else self.nugget
         if asked is not None and asked != fitted.nugget:
             notes.append(
-                f"So smooth a model is unstable with a nugget of {asked:g}: it is now {fitted.nugget:.3g}."
+                f"So smooth a model is unstable with a nugget of {asked:g}: "
+                f"it was raised to {fitted.nugget:.3g}."
             )
         if not self.variogram and self.ratio is None and fitted.ratio == 1:
             notes.append("No direction is clearly more continuous, so the variogram is isotropic.")

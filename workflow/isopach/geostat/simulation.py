@@ -128,7 +128,7 @@ class Simulation:
         return np.where(np.abs(score) > 7.99, score < 0, ndtr(-score))
 
     def volumes(self, count: int, volume: Volume | None = None) -> np.ndarray:
-        """The volume in each of `count` realisations, in map units squared times the values' unit."""
+        """The volume of each realisation, in map units squared times the values' unit."""
         heights = (volume or Volume()).heights
         return self.cell_area * np.array([heights(each).sum() for each in self.realisations(count)])
 
@@ -160,7 +160,7 @@ class Simulation:
         return self._surface(self._moments[0] + score * self._moments[1])
 
     def _draw(self, parts: list[Waves], number: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """One draw of the model: at the sites, its field at the nodes, and its trend coefficients."""
+        """One draw: its values at the sites, its field at the nodes, and its coefficients."""
         system, random = self._system, np.random.default_rng([self.random_state, number])
         coefficients = random.normal(0, np.sqrt(np.nan_to_num(system.priors, posinf=0)))
         at_sites = random.normal(system.trend(system.sites) @ coefficients, np.sqrt(system.noise))
@@ -230,8 +230,8 @@ def _transformed(model: Kriger, wanted: bool | None) -> tuple[Kriger, NormalScor
 def _error_covariance(system: System, targets: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The covariance of the kriging error at each target with the weighted sum of those errors.
 
-    The errors are uncorrelated with every contrast of the wells. So the sum may be taken against any
-    unbiased estimate, and its covariance with the surface then kriged like a set of values.
+    The errors are uncorrelated with every contrast of the wells. So the sum may be taken against
+    any unbiased estimate, and its covariance with the surface then kriged like a set of values.
     """
     rows = np.union1d(
         clumps(system.sites, 400), np.unique(system.sites[:, -1], return_index=True)[1]

@@ -1,6 +1,7 @@
 """Cut targets into compact tiles, which fit the cache and have few wells and faults near them."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 from numba import njit
@@ -35,7 +36,7 @@ def tiles(points: np.ndarray, size: int) -> list[np.ndarray]:
     while counts.prod() < wanted:
         counts[np.argmax(extent / counts)] += 1
     order, starts = _sort_into_cells(np.ascontiguousarray(points), counts)
-    cells = [order[start:end] for start, end in zip(starts[:-1], starts[1:], strict=True)]
+    cells = [order[start:end] for start, end in pairwise(starts)]
     # Crowded cells are cut; sparse ones are left small.
     return [cell[first : first + size] for cell in cells for first in range(0, len(cell), size)]
 

@@ -73,7 +73,7 @@ class InverseDistance(RegressorMixin, BaseEstimator):
         targets = self._scaled(validate_data(self, X, dtype=float, reset=False))
         # A tile takes all its near points singly, so dense points want small tiles.
         size = int(np.clip(2_000 * len(targets) / len(self.groups_), 64, 1024))
-        return by_tile(self._estimate, targets, 1024 if self._children is None else size, 1)[:, 0]
+        return by_tile(self._estimate, targets, 2048 if self._children is None else size, 1)[:, 0]
 
     def _scaled(self, sites: np.ndarray) -> np.ndarray:
         """Written out, so that a well and a target at one place round alike."""
