@@ -102,6 +102,11 @@ def test_blanks_may_part_the_cells(read, text, names):
     assert [table.numbers(name).tolist() for name in names] == [[1, 4], [2.5, 5], [3, 6]]
 
 
+def test_a_word_in_the_first_row_of_data_does_not_make_it_the_header(read):
+    assert read("Well,Depth\nA,eroded\nB,10\nC,12\n").columns == ["Well", "Depth"]
+    assert read("1,2,eroded\n3,4,10\n5,6,12\n").rows.tolist() == [1, 2, 3]
+
+
 def test_degrees_may_have_minutes_and_seconds(read):
     text = "Well;lon;lat\nNorth Farm 1;6°30'36\"W;47°15'N\nLong Meadow 2;7° 0' 0\" E;S 1°30.6'\n"
     table = read(text)

@@ -34,6 +34,11 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name).casefold())
 
 
+def folded(name: str) -> str:
+    """The name of a well, horizon or fault in the form in which two typings of it agree."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+
+
 def _axis(letter: str, compass: str, others: str) -> str:
     forms = "{0} {0}coord {0}coordinate coord{0} {0}loc {0}location {0}pos {0}utm utm{0} point{0}"
     at_surface = "surface{0} surf{0} {0}surface wellhead{0} collar{0} {0}collar"

@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from statistics import median_high
 
+from isopach.files import columns
 from isopach.files.numerals import NO_VALUE, is_number
 from isopach.files.units import looks_like_unit
+
+_ROLES = columns.X, columns.Y, columns.WELL, columns.FORMATION, columns.MEASURED_DEPTH
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,7 @@ class Heading:
 
 
 def find_heading(head: list[list[str]], spaced: bool) -> Heading:
-    """The row of names is the one with the most words over columns of numbers.
+    """The row of names has the most words over columns of numbers, then the most usual names.
 
     spaced: blanks part the cells, so a title too falls into many.
     """
@@ -38,11 +41,12 @@ def find_heading(head: list[list[str]], spaced: bool) -> Heading:
     data = [at for at in full if not words[at]] or [len(head)]
     wordy = [at for at in full if words[at] and at < data[len(data) // 2]]
     units = [at for at in wordy if at - 1 in wordy and _are_units(over[at])]
-    wordy = [at for at in wordy if at not in units]
+    usual = {at: sum(bool(role.ranks(head[at])) for role in _ROLES) for at in wordy}
+    wordy = [at for at in wordy if at not in units and (usual[at] or _mostly_words(over[at]))]
     if not wordy:
         return Heading([""] * width, [], data[0])
 
-    best = max(wordy, key=lambda at: (len(words[at]), at))
+    best = max(wordy, key=lambda at: (len(words[at]), usual[at], at))
     top = head.index(head[best])  # long listings repeat their names
     names = [head[top][0].lstrip("#!% "), *head[top][1:]]
     if top and sum(map(bool, head[top - 1])) > 1:  # a name may sit in the upper of two rows
@@ -58,6 +62,10 @@ def find_heading(head: list[list[str]], spaced: bool) -> Heading:
 
 def _is_word(cell: str) -> bool:
     return not NO_VALUE.fullmatch(cell) and not is_number(cell)
+
+
+def _mostly_words(cells: list[str]) -> bool:
+    return 2 * sum(map(_is_word, cells)) >= len(cells)
 
 
 def _numeric(cells: tuple[str, ...]) -> bool:

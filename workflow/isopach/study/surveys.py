@@ -23,7 +23,7 @@ def _key(name: str) -> str:
         return digits.zfill(len(digits) + len(digits) % 2).ljust(14, "0")
     if name.isdecimal():
         return name.lstrip("0") or "0"
-    return re.sub(r"[\s_–-]+", "-", name.casefold())
+    return re.sub(r"[\s_–-]+", "-", columns.folded(name))
 
 
 def read_stations(surveys: Table, key: str, unit: str, notes: Notes, down: int = 0) -> pd.DataFrame:

@@ -11,7 +11,7 @@ import shapely
 
 from isopach.errors import InputError
 from isopach.files import units
-from isopach.files.columns import Role
+from isopach.files.columns import Role, folded
 from isopach.files.crs import Plane
 from isopach.files.delimited import read_rows
 from isopach.files.table import Table
@@ -149,7 +149,7 @@ def _from_vertices(
     rows = notes.with_numbers(rows, table, x=axes[0], y=axes[1])
     rows = locations.placed(rows, table, axes, plane, notes)
     # Traces that have no names are parted by an empty row; rings end where they began.
-    parted = rows["well"] if rings or any(names) else (rows["row"].diff() > 1).cumsum()
+    parted = rows["well"].map(folded) if rings or any(names) else (rows["row"].diff() > 1).cumsum()
     features = []
     for _, part in rows.groupby(parted, sort=False):
         vertices = part[["x", "y"]].to_numpy()

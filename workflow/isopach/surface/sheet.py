@@ -20,6 +20,7 @@ from isopach.surface.contours import contour_lines, round_levels
 _HALO = [patheffects.withStroke(linewidth=1.8, foreground="white", alpha=0.85)]
 _NODES_PER_INCH = 110  # more than this would not show
 _LEFT, _GAP, _BAR, _TITLE, _FOOT = 0.8, 0.14, 0.95, 0.3, 0.5  # inches
+_RIBBON = 0.06  # a map that fills less of its panel, such as a valley, has no room for contours
 _FAULT = "#b2182b"
 
 
@@ -100,12 +101,14 @@ class Sheet:
             extent=(west, west + shown.shape[1] * step, south, south + shown.shape[0] * step),
             interpolation="nearest",
         )
-        if contours:
+        filled = np.isfinite(shown).mean()
+        if contours and filled > _RIBBON:
             self._contour(
                 axes, contour_lines(self.area, values, _reach(scale.levels, values), stride)
             )
-        size = float(np.clip(9 * self.width / len(self.wells) ** 0.5, 0.8, 3))
-        axes.plot(*self.wells.T, "o", ms=size, mew=size / 8, mec="white", color=INK, zorder=4)
+        size = float(np.clip(9 * self.width * (filled / len(self.wells)) ** 0.5, 0.6, 3))
+        rim = size / 8 if size > 1.5 else 0  # on crowded dots it would grey the map
+        axes.plot(*self.wells.T, "o", ms=size, mew=rim, mec="white", color=INK, zorder=4)
         self.title(index, title)
 
     def title(self, index: int, title: str) -> None:
@@ -145,7 +148,7 @@ class Sheet:
             axis.set_label_text(with_unit(name, unit) if shown else "")
         axes.tick_params(length=2)
         rings = [ring for polygon in area.boundary for ring in polygon]
-        axes.add_collection(LineCollection(rings, color="#0b3d91", lw=0.9, zorder=3), False)
+        axes.add_collection(LineCollection(rings, color="#0b3d91", lw=0.5, zorder=3), False)
         traces = [fault.vertices for fault in area.faults]
         axes.add_collection(LineCollection(traces, color=_FAULT, lw=1.5, zorder=3), False)
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from isopach.errors import InputError, suggest
-from isopach.files.columns import FORMATION
+from isopach.files.columns import FORMATION, folded
 from isopach.files.table import Table, listed
 from isopach.study.notes import Notes, counted, some
 from isopach.study.surveys import well_keys
@@ -29,16 +29,16 @@ def horizons(table: Table, formation: str) -> list[str]:
     """The horizons' names, the most picked first."""
     names: dict[str, str] = {}
     for name, _ in Counter(filter(None, table.text(formation))).most_common():
-        names.setdefault(name.casefold(), name)
+        names.setdefault(folded(name), name)
     return list(names.values())
 
 
 def select(table: Table, formation: str | None, name: str, key: str) -> Table | str:
     """Where a horizon's picks are: in some rows of a long table, or in a column of a wide one."""
     if formation:
-        wanted = " ".join(name.split()).casefold()
+        wanted = folded(name)
         codes, names = pd.factorize(table.text(formation))
-        chosen = np.array([each.casefold() == wanted for each in names])[codes]
+        chosen = np.array([folded(each) == wanted for each in names])[codes]
         if chosen.any():
             return table.where(chosen)
     if table.has(name):
