@@ -5,12 +5,25 @@ from typing import Any
 
 # Imported on first use, so that a command or job pays only for what it needs.
 _HOMES = {
+    "Anisotropy": "geostat.anisotropy",
     "AutoKriging": "geostat.auto",
+    "AutoUnits": "learners.auto_units",
+    "AutoValues": "geostat.implicit",
     "BoostedTrees": "learners.trees",
+    "FaultSurface": "geostat.domains",
+    "GaussianUnits": "geostat.implicit",
+    "GaussianValues": "geostat.implicit",
+    "ImplicitUnits": "geostat.implicit",
+    "IndicatorKriging": "geostat.implicit",
     "InverseDistance": "learners.idw",
     "Network": "learners.network",
+    "NetworkUnits": "learners.solid",
+    "NetworkValues": "learners.solid",
     "OrdinaryKriging": "geostat.ordinary",
+    "RadialValues": "geostat.implicit",
     "RandomForest": "learners.trees",
+    "SupportVectorUnits": "learners.solid",
+    "SupportVectorValues": "learners.solid",
     "TunedNetwork": "learners.tuning",
     "Variogram": "geostat.variogram",
 }

@@ -18,7 +18,7 @@ Count = Annotated[int, Field(ge=1)]
 Layers = Annotated[tuple[Annotated[int, Field(ge=1, le=4096)], ...], Field(max_length=32)]
 LearningRate = Annotated[float, Field(gt=0)]
 Share = Annotated[float, Field(ge=0, lt=1)]
-Scaling = Literal["standard", "minmax"]
+Scaling = Literal["standard", "minmax", "uniform"]
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class Scale:
     def learn(cls, columns: np.ndarray, scaling: Scaling) -> Self:
         low, extent = columns.min(axis=0), np.ptp(columns, axis=0)
         origin, unit = (low, extent) if scaling == "minmax" else (columns.mean(0), columns.std(0))
+        if scaling == "uniform":
+            unit = np.full_like(unit, np.max(unit))
         return cls(origin, np.where(extent > 0, unit, 1))
 
     def apply(self, columns: np.ndarray) -> np.ndarray:
@@ -130,7 +132,8 @@ class Network(MultiOutputMixin, RegressorMixin, _Perceptron):
         validation_split: The share of rows, drawn at random, that is scored and not trained on.
         learning_rate: By default Keras's: 0.001, or 0.01 for `sgd`. Not used by `lbfgs`.
         patience: Stop after this many epochs without a better validation loss, and keep the best.
-        scaling: Scale inputs and targets to mean 0 and deviation 1, or to the range 0 to 1.
+        scaling: Scale inputs and targets to mean 0 and deviation 1, or to the range 0 to 1;
+            `uniform` divides all columns by the largest deviation, which keeps an anisotropy.
     """
 
     def __init__(

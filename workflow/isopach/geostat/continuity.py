@@ -1,0 +1,154 @@
+"""Fit covariances in three dimensions, and with them the anisotropy, by restricted likelihood."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+
+from isopach.geostat.anisotropy import Anisotropy
+from isopach.geostat.covariance import Covariance, Structure, distances
+from isopach.geostat.holes import Holes
+from isopach.geostat.kriging import Kriging
+from isopach.geostat.shapes import matern_rate
+from isopach.parallel import spread
+
+PATCHES, PATCH_SITES, PATCH_HOLES = 4, 360, 30
+LEAST_NUGGET = 1e-4  # of the variance
+
+# A start's metric is changed by six numbers: the logs of three stretches, a shear within the
+# layering and two tilts of it. Each row below is a way to move them, one prior deviation long.
+_SCALE, _FLATTEN = [2, 2, 2, 0, 0, 0], [0, 0, 2, 0, 0, 0]
+SCALED = np.array([_SCALE], dtype=float)
+FLATTENED = np.array([_SCALE, _FLATTEN], dtype=float)
+TURNED = np.vstack([FLATTENED, [0.15, -0.15, 0, 0, 0, 0], np.diag([0, 0, 0, 0.3, 2, 2])[3:]])
+_SHEARS = np.tril_indices(3, -1)
+
+
+@dataclass(frozen=True)
+class Start:
+    """Where the search for one Matern structure begins, and the ways in which it may move."""
+
+    metric: np.ndarray
+    moves: np.ndarray
+    smoothness: float = 0.5
+
+
+@dataclass(frozen=True)
+class Continuity:
+    covariance: Covariance
+    nugget: float
+
+
+def fit_anisotropy(holes: Holes) -> Anisotropy:
+    """The ellipsoid of the likeliest exponential covariance, from the best of many attitudes."""
+    fit = _Fit(holes)
+    if not fit.patches:
+        return Anisotropy()
+    flat = [Anisotropy(ratios=(1, ratio)) for ratio in (1, 0.2, 0.04, 0.008, 0.0016)]
+    tilted = [
+        Anisotropy(azimuth, dip, ratios=(1, 0.1))
+        for dip, step in ((15, 60), (30, 36), (50, 30), (70, 24), (90, 20))
+        for azimuth in range(0, 180 if dip == 90 else 360, step)
+    ]
+    metrics = [each.metric / fit.width for each in flat + tilted]
+    best = metrics[np.argmin(spread(fit.rough_cost, metrics))]
+    return Anisotropy.of_metric(fit.run([Start(best, TURNED)]).covariance.structures[0].metric)
+
+
+def fit_continuity(holes: Holes, *parts: tuple[float, np.ndarray, float]) -> Continuity:
+    """Nested structures, in coordinates that are already isotropic.
+
+    Each part is a first range as a share of the area's width, its `moves`, and its smoothness.
+    """
+    fit = _Fit(holes)
+    return fit.run([Start(np.eye(3) / (share * fit.width), *rest) for share, *rest in parts])
+
+
+class _Fit:
+    """All variables share one covariance; the likelihood is that of a few patches of holes."""
+
+    def __init__(self, holes: Holes) -> None:
+        holes = holes.samples
+        self.variance = holes.values.var(axis=0).sum() or 1.0
+        patches = [holes[rows] for rows in holes.patches(PATCHES, PATCH_SITES, PATCH_HOLES)]
+        self.patches = [
+            (each.sites - each.sites[0], (each.values - each.values[0]) / self.variance**0.5)
+            for each in patches
+            if np.ptp(each.values, axis=0).any()
+        ]
+        widths = [np.linalg.norm(np.ptp(sites, axis=0)) for sites, _ in self.patches]
+        self.width = max(widths, default=0.0) or 1.0
+
+    def rough_cost(self, metric: np.ndarray) -> float:
+        """Of one structure with its likeliest sill, on part of each patch."""
+        covariance = Covariance(Structure("matern", 1.0, metric, 0.5))
+        fits = [
+            Kriging(covariance, sites[::step], values[::step], noise=0.1)
+            for sites, values in self.patches
+            for step in [1 + len(sites) // 200]
+        ]
+        freedom = sum(each.degrees_of_freedom for each in fits)
+        misfit = sum(each.misfit.sum() for each in fits) + 1e-12
+        return sum(each.log_determinant for each in fits) + freedom * np.log(misfit)
+
+    def run(self, starts: Sequence[Start]) -> Continuity:
+        cuts = np.cumsum([1, *(1 + len(start.moves) for start in starts)])
+        # Scaled so that the optimiser's first step is a modest one.
+        rows = sum(len(sites) for sites, _ in self.patches) + 1
+
+        def model(deviates: np.ndarray, variance: float) -> Continuity:
+            nugget, *parts = np.split(deviates, cuts[:-1])
+            structures = [
+                Structure(
+                    "matern",
+                    variance * np.exp(2 * part[0]) / len(starts),
+                    _change(part[1:] @ start.moves) @ start.metric,
+                    start.smoothness,
+                )
+                for start, part in zip(starts, parts, strict=True)
+            ]
+            share = LEAST_NUGGET + 0.1 * np.exp(2 * nugget[0])
+            return Continuity(Covariance(*structures), variance * share)
+
+        def objective(deviates: np.ndarray) -> tuple[float, np.ndarray]:
+            fitted = model(deviates, 1.0)
+            terms = spread(lambda patch: _cost(fitted, starts, *patch), self.patches)
+            total = sum(terms, np.concatenate([[deviates @ deviates / 2], deviates]))
+            return total[0] / rows, total[1:] / rows
+
+        options = {"maxfun": 40, "ftol": 0.05 / rows, "gtol": 0.3 / rows}
+        bounds = [(-5, 5)] * cuts[-1]
+        best = minimize(objective, np.zeros(cuts[-1]), jac=True, bounds=bounds, options=options)
+        return model(best.x, self.variance)
+
+
+def _change(numbers: np.ndarray) -> np.ndarray:
+    shear = np.eye(3)
+    shear[_SHEARS] = numbers[3:]
+    return np.exp(numbers[:3, None]) * shear
+
+
+def _cost(
+    model: Continuity, starts: Sequence[Start], sites: np.ndarray, values: np.ndarray
+) -> np.ndarray:
+    """The negative log likelihood, then its gradient: Rasmussen and Williams (2006), eq. 5.9."""
+    kriging = Kriging(model.covariance, sites, values, noise=model.nugget)
+    pull = (kriging.precision - kriging.weights @ kriging.weights.T) / 2
+    cost = (kriging.log_determinant + kriging.misfit.sum()) / 2
+    result = [cost, 2 * (model.nugget - LEAST_NUGGET) * pull.trace()]
+    for structure, start in zip(model.covariance.structures, starts, strict=True):
+        terms, rate = pull * structure(sites, sites), matern_rate(structure.exponent)
+        result.append(2 * terms.sum())
+        # The slope of the shape over distance and over the shape itself.
+        distance = distances(sites, sites, structure.metric)
+        if structure.exponent == 0.5:
+            terms *= np.divide(-rate, distance, out=distance, where=distance > 1e-9)
+        else:
+            terms *= -(rate**2) / (1 + rate * distance)
+        scaled = structure.scaled(sites)
+        moments = 2 * ((scaled.T * terms.sum(axis=1)) @ scaled - scaled.T @ terms @ scaled)
+        change = structure.metric @ np.linalg.inv(start.metric)
+        of_shear = change.diagonal()[:, None] * (moments @ np.linalg.inv(change).T)
+        result += list(start.moves @ [*moments.diagonal(), *of_shear[_SHEARS]])
+    return np.array(result)

@@ -1,0 +1,87 @@
+"""What was logged or assayed on each row: a rock unit, or a number."""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from isopach.errors import InputError, suggest
+from isopach.files.columns import Role
+from isopach.files.table import Table, listed
+from isopach.solid.inputs import Data
+from isopach.study.notes import Notes
+
+MOST_UNITS = 20
+LITHOLOGY = Role(
+    "rock codes",
+    "lithology lith litho lithcode lithocode lithologycode lith1 rock rocktype rockcode rockunit "
+    "facies faciescode, unit formation geology domain code label class",
+)
+_NINES = re.compile(r"-9+(\.0+|\.25|\.9+)?")
+
+
+def with_readings(
+    rows: pd.DataFrame, table: Table, data: Data, notes: Notes
+) -> tuple[pd.DataFrame, list[str]]:
+    """The rows that have a `reading`: a number, or the index of a unit; and the units' names."""
+    if data.value:
+        return _with_values(rows, table, data, notes), []
+    column = table.need(LITHOLOGY, data.lithology, "data.lithology")
+    codes = pd.Series(table.text(column)[np.searchsorted(table.rows, rows["row"])], rows.index)
+    counts = Counter(codes)
+    blank = {code for code in counts if code in ("", *data.missing) or _NINES.fullmatch(code)}
+    logged = sorted(set(counts) - blank, key=lambda code: (-counts[code], code))
+    unit_of = _as_listed(list(counts), blank, data) if data.units else _as_spelled(logged, notes)
+    names = [name for name in dict.fromkeys(unit_of.values()) if name]
+    if len(names) > MOST_UNITS:
+        raise InputError(
+            f"{table.name}: '{column}' has {len(names):,} codes, and a model takes {MOST_UNITS} "
+            "units: group them with data.units or, if they are numbers, name it as data.value."
+        )
+    reading = codes.map({code: names.index(name) for code, name in unit_of.items()})
+    why = [
+        f"{column} is '{code}', which is not under data.units"
+        if code not in blank
+        else f"{column} is '{code}', which means not logged"
+        for code in codes[reading.isna()]
+    ]
+    return notes.leave_out(table.name, rows.assign(reading=reading), reading.isna(), why), names
+
+
+def _as_spelled(codes: list[str], notes: Notes) -> dict[str, str]:
+    """Codes that differ only in letter case are one unit, under the commonest spelling."""
+    usual: dict[str, str] = {}
+    unit_of = {code: usual.setdefault(code.casefold(), code) for code in codes}
+    if merged := [code for code, name in unit_of.items() if code != name]:
+        notes.warnings.append(
+            f"{listed(merged, 8)} joined the same codes in other letter case; to keep them apart, "
+            "list them under data.units."
+        )
+    return unit_of
+
+
+def _as_listed(codes: list[str], blank: set[str], data: Data) -> dict[str, str]:
+    given = {code: name for name, each in (data.units or {}).items() for code in each}
+    folded = {code.casefold(): name for code, name in given.items()}
+    found = {code: given.get(code) or folded.get(code.casefold()) for code in codes}
+    for name, each in (data.units or {}).items():
+        if name not in found.values():
+            advice = suggest(each[0] if each else "", sorted(set(codes) - blank)[:60])
+            raise InputError(f"data.units.{name}: no row has its codes; {advice}")
+    unit_of = {code: name for name in data.units or {} for code in codes if found[code] == name}
+    rest = [code for code in codes if code not in unit_of and code not in blank]
+    return unit_of | (dict.fromkeys(rest, data.other) if data.other else {})
+
+
+def _with_values(rows: pd.DataFrame, table: Table, data: Data, notes: Notes) -> pd.DataFrame:
+    column = table.column(str(data.value), "data.value")
+    rows = notes.with_numbers(rows, table, reading=column)
+    marks = list(pd.to_numeric(pd.Series(data.missing), errors="coerce"))
+    # Where nothing else is negative, -9 and -99 are no measurements.
+    negative = rows["reading"][rows["reading"] < 0].unique()
+    if all(_NINES.fullmatch(f"{value:g}") for value in negative):
+        marks += list(negative)
+    marked = rows["reading"].isin(marks)
+    why = [f"{column} is {value:g}, a mark for no value" for value in rows["reading"][marked]]
+    return notes.leave_out(table.name, rows, marked, why)

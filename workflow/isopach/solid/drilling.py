@@ -1,0 +1,161 @@
+"""Samples in space: intervals composited, and placed along their holes."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from isopach.errors import InputError
+from isopach.files import columns, units
+from isopach.files.desurvey import desurvey
+from isopach.files.tables import read_table
+from isopach.solid import composites
+from isopach.solid.codes import with_readings
+from isopach.solid.inputs import Data
+from isopach.solid.reading import (
+    BOTTOM,
+    TOP,
+    XYZ,
+    Z,
+    hole_column,
+    read_collars,
+    read_intervals,
+)
+from isopach.study.notes import Notes, counted, some
+from isopach.study.settings import Source
+from isopach.study.surveys import read_stations, well_keys
+
+CONTACT = ["contact_x", "contact_y", "contact_z"]
+_DOWN = {None: 0, "negative": -1, "positive": 1}
+
+
+@dataclass(frozen=True)
+class Drilling:
+    """
+    samples: hole, depth, length, x, y, z, reading, contact_depth and CONTACT, down each hole.
+    units: the names that readings index; none for numbers. collars: (holes, 3), where known.
+    """
+
+    samples: pd.DataFrame
+    units: list[str]
+    length_unit: str
+    collars: np.ndarray | None = None
+
+
+def from_intervals(source: Source, data: Data, notes: Notes) -> Drilling:
+    table = read_table(source.local(), source.sheet, (TOP, BOTTOM))
+    hole, file = hole_column(table, data), table.name
+    if not (data.collars or table.find(columns.X, data.x, "data.x")):
+        raise InputError(f"{file} has no coordinates: give the holes' collars as data.collars.")
+    where = data.collars and read_table(data.collars.local(), data.collars.sheet, (columns.X, Z))
+    where = where or table
+    collars, unit = read_collars(where, hole_column(where, data, hole), data, notes)
+    rows, depth_unit = read_intervals(table, hole, data, notes)
+    if not units.length(unit) and depth_unit:
+        unit = depth_unit
+        if unit != "m":
+            notes.warnings.append(
+                f"Depths are in {unit}, and the collars were taken to be too; if they are not, "
+                "give data.length_unit."
+            )
+    rows[["top", "bottom"]] *= units.factor(depth_unit, unit)
+    notes.read.append(f"Read {counted(len(table), 'interval')} from {file}.")
+
+    lost = ~rows["key"].isin(collars.index)
+    if lost.all() and len(rows):
+        raise InputError(
+            f"{where.name} has no usable collar for {some(rows['well'], 3)}: spell the holes alike "
+            "in both tables, and give each x, y and elevation."
+        )
+    if lost.any():
+        notes.warnings.append(f"Left out for want of a collar: {some(rows['well'][lost])}.")
+    rows = notes.leave_out(file, rows, lost, f"the hole has no collar in {where.name}")
+    if data.collars:
+        notes.remark(
+            where.name, collars[~collars.index.isin(rows["key"])], "unused", "no intervals"
+        )
+    if data.max_depth:
+        rows = rows[rows["top"] < data.max_depth].copy()
+        rows["bottom"] = rows["bottom"].clip(upper=data.max_depth)
+        notes.read.append(f"Only the first {data.max_depth:g} {unit} of each hole are used.")
+    rows = composites.in_order(rows)
+    composites.name_gaps(rows, file, notes)
+    rows, names = with_readings(rows, table, data, notes)
+    rows = composites.without_duplicates(require_some(rows, file, notes), file, notes)
+    _tell_flaws(file, notes)
+
+    length = data.composite or composites.usual_length(rows)
+    notes.read.append(f"Holes were cut into samples about {length:g} {unit} long.")
+    samples = composites.composite(rows, length, of_units=not data.value)
+    drilled = collars[collars.index.isin(samples["key"])]
+    samples = place(samples, drilled, _surveys(data, hole, unit, drilled, where.name, notes))
+    return Drilling(samples, names, unit, collars.sort_index()[XYZ].to_numpy())
+
+
+def place(
+    samples: pd.DataFrame, collars: pd.DataFrame, surveys: dict[str, np.ndarray]
+) -> pd.DataFrame:
+    """Add each sample's hole, x, y, z and CONTACT. A hole without a survey is vertical."""
+    depths = samples[["depth", "contact_depth"]].to_numpy()
+    offsets = depths[:, :, None] * [0, 0, 1]
+    for key, rows in samples.groupby("key").indices.items():
+        if key in surveys:
+            offsets[rows] = desurvey(*surveys[key].T, depths[rows].ravel()).reshape(-1, 2, 3)
+    own = collars.loc[samples["key"]]
+    places = own[XYZ].to_numpy()[:, None] + offsets * [1, 1, -1]
+    found = dict(zip(XYZ + CONTACT, places.reshape(-1, 6).T, strict=True))
+    return samples.assign(hole=own["well"].to_numpy(), **found)
+
+
+def _surveys(
+    data: Data, hole: str, unit: str, collars: pd.DataFrame, file: str, notes: Notes
+) -> dict[str, np.ndarray]:
+    """Each hole's stations: depth, inclination and azimuth."""
+    if not data.surveys:
+        notes.read.append("There are no surveys, so every hole is taken as vertical.")
+        return {}
+    table = read_table(data.surveys.local(), data.surveys.sheet, (columns.AZIMUTH,))
+    stations = read_stations(
+        table, hole_column(table, data, hole), unit, notes, _DOWN[data.dip_down]
+    )
+    numbers = stations[["depth", "inclination", "azimuth"]].to_numpy()
+    by_hole = stations.groupby(well_keys(stations["well"])).indices
+    lacking = collars[~collars.index.isin(list(by_hole))]
+    if len(lacking) == len(collars):
+        raise InputError(
+            f"{table.name} has no usable survey of {some(collars['well'], 3)}: spell the holes "
+            "alike in both tables, and give angles in degrees."
+        )
+    if len(lacking):
+        notes.warnings.append(f"Taken as vertical for want of a survey: {some(lacking['well'])}.")
+    if (upward := stations["inclination"] > 90).any() and not data.dip_down:
+        notes.warnings.append(
+            f"{table.name} has dips of both signs, and the rarer one was taken as upward, in "
+            f"{some(stations['well'][upward])}; if that is wrong, give data.dip_down."
+        )
+    notes.remark(file, lacking, "taken as vertical", f"{table.name} has no survey of it")
+    notes.read.append(f"Holes follow {table.name}, by minimum curvature.")
+    return {key: numbers[rows] for key, rows in by_hole.items()}
+
+
+def _tell_flaws(file: str, notes: Notes) -> None:
+    notes.tell_left_out(file)
+    flaws = Counter(each.action for each in notes.remarks if each.file == file)
+    if flaws["gap"]:
+        notes.read.append(f"The logs have {counted(flaws['gap'], 'gap')}; none was filled.")
+    if flaws["overlap"]:
+        holes = some(each.name for each in notes.remarks if each.action == "overlap")
+        notes.warnings.append(
+            f"The logs have {counted(flaws['overlap'], 'overlap')}, in {holes}. There, units that "
+            "disagree are left out, and assays are averaged."
+        )
+
+
+def require_some(rows: pd.DataFrame, file: str, notes: Notes) -> pd.DataFrame:
+    if rows.empty:
+        cause = (
+            f"in row {notes.remarks[-1].row}, {notes.remarks[-1].reason}" if notes.remarks else ""
+        )
+        raise InputError(f"{file} has no usable row: {cause or 'check data.max_depth'}.")
+    return rows

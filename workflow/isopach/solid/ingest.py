@@ -1,0 +1,151 @@
+"""From a solid study's files to its data set."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from isopach.errors import InputError
+from isopach.files.tables import read_table
+from isopach.geostat.anisotropy import Anisotropy
+from isopach.geostat.continuity import fit_anisotropy
+from isopach.geostat.domains import FaultSurface, domains
+from isopach.geostat.holes import Holes
+from isopach.solid import support, synthetic
+from isopach.solid.drilling import CONTACT, Drilling, from_intervals
+from isopach.solid.inputs import Data, Fault
+from isopach.solid.points import from_points
+from isopach.solid.reading import XYZ, located
+from isopach.solid.settings import SolidStudy
+from isopach.solid.space import AIR, SUPPORTED, Blocks, Space, as_runs
+from isopach.study.dataset import Dataset
+from isopach.study.notes import Notes, counted, rows_of
+
+_MOST_PROBABILITIES = 60_000_000  # cells times units; a fit holds several arrays of so many
+
+
+def ingest(study: SolidStudy) -> Dataset:
+    notes, data = Notes(), study.data
+    if data is None:
+        drilling = synthetic.drill(study, notes)
+    elif data.points:
+        drilling = from_points(data.points, data, notes)
+    else:
+        assert data.intervals
+        drilling = from_intervals(data.intervals, data, notes)
+    points, units = _points(drilling, notes)
+    sites = points[XYZ].to_numpy()
+    blocks = Blocks.around(sites, study.blocks)
+    if np.prod(blocks.counts) * len(units) > _MOST_PROBABILITIES:
+        raise InputError(
+            f"blocks.cell: so many cells are too many for {len(units)} units: raise it."
+        )
+
+    faults = [_fault(fault, drilling.length_unit, sites, notes) for fault in study.faults]
+    values = pd.get_dummies(points["unit"]) if units else points[["value"]]
+    hole, none = pd.factorize(points["hole"], sort=True)[0], np.zeros(len(points), dtype=bool)
+    holes = Holes(sites, values.to_numpy(float), hole, domains(sites, faults), none)
+    given = study.anisotropy and Anisotropy(**dict(study.anisotropy))
+    anisotropy = given or fit_anisotropy(holes)
+    isotropic = replace(holes, sites=sites @ anisotropy.metric.T)
+    space = Space(
+        blocks=blocks,
+        length_unit=drilling.length_unit,
+        anisotropy=anisotropy,
+        anisotropy_given=bool(given),
+        faults=[fault.points.tolist() for fault in faults],
+        reach=study.blocks.reach or support.usual_reach(isotropic),
+        count_extrapolated=study.blocks.count_extrapolated,
+        **({"units": units} if units else _shells(study, points["value"])),
+    )
+    cells = as_runs(_cells(study, space, holes, drilling.collars, notes))
+    remarks = sorted(set(notes.remarks), key=lambda each: (each.file, each.row or 0, each.reason))
+    return Dataset(
+        points, space.model_dump(), notes.read, notes.warnings, remarks, {"cells": cells}, not data
+    )
+
+
+def _points(drilling: Drilling, notes: Notes) -> tuple[pd.DataFrame, list[str]]:
+    """The table of samples, and the units that it holds."""
+    samples = drilling.samples.reset_index(drop=True)
+    points = samples[["hole", "depth", "length", *XYZ]]
+    if (holes := points["hole"].nunique()) < 2 or not np.ptp(points[XYZ[:2]].to_numpy(), 0).any():
+        raise InputError("data: a model needs two or more holes at different places; add some.")
+    if not np.ptp(points["z"]):
+        raise InputError("data.z: all samples lie at one elevation; check it, or map a surface.")
+    sentence = f"The model has {counted(len(points), 'sample')} in {counted(holes, 'hole')}"
+    if not drilling.units:
+        notes.read.append(f"{sentence}.")
+        return points.assign(value=samples["reading"]), []
+    unit = pd.Series(np.array(drilling.units)[samples["reading"].to_numpy(int)])
+    shares, seen_in = unit.value_counts(normalize=True), points.groupby(unit)["hole"].nunique()
+    units = [name for name in drilling.units if name in shares]
+    if len(units) < 2:
+        raise InputError(
+            f"data: every sample is '{units[0]}'; check data.lithology and data.units."
+        )
+    notes.read.append(
+        f"{sentence}, with {counted(samples['contact_depth'].count(), 'contact')}: "
+        f"{', '.join(f'{name} {shares[name]:.1%}' for name in units)}."
+    )
+    if alone := [name for name in units if seen_in[name] == 1]:
+        notes.warnings.append(
+            f"Only one hole has {', '.join(alone)}, so no test can predict it, and every method's "
+            "log loss suffers alike; consider grouping it with data.units."
+        )
+    return points.assign(unit=unit).join(samples[["contact_depth", *CONTACT]]), units
+
+
+def _shells(study: SolidStudy, values: pd.Series) -> dict:
+    """The parts of a `Space` that describe a number."""
+    assert study.data
+    cutoffs = sorted(set(study.cutoffs)) or [float(f"{values.median():.3g}")]
+    between = [f"{low:g} to {high:g}" for low, high in pairwise(cutoffs)]
+    unit, least = study.data.value_unit, 0 if values.min() >= 0 else None
+    return {
+        "units": [f"below {cutoffs[0]:g}", *between, f"{cutoffs[-1]:g} and above"],
+        "cutoffs": cutoffs,
+        "quantity": f"{study.data.value} ({unit})" if unit else study.data.value,
+        "lower_bound": least if study.lower_bound is None else study.lower_bound,
+    }
+
+
+def _fault(fault: Fault, unit: str, sites: np.ndarray, notes: Notes) -> FaultSurface:
+    if source := fault.surface:
+        table, data = (
+            read_table(source.local(), source.sheet),
+            Data.model_construct(length_unit=unit),
+        )
+        rows = located(rows_of(table), table, data, notes)[0]
+        try:
+            surface, name = FaultSurface(rows[XYZ]), f"in {table.name}"
+        except InputError as error:
+            raise InputError(f"{table.name}: {error}") from error
+    else:
+        surface = FaultSurface.plane(**fault.model_dump(exclude={"surface"}))
+        name = f"through {fault.point}"
+    if len(np.unique(surface.side(sites))) == 1:
+        notes.warnings.append(f"The fault {name} has all samples on one side: check where it lies.")
+    return surface
+
+
+def _cells(
+    study: SolidStudy, space: Space, holes: Holes, collars: np.ndarray | None, notes: Notes
+) -> np.ndarray:
+    blocks, state = space.blocks, support.support(space, holes)
+    if collars is not None and study.blocks.clip_to_ground:
+        if (air := support.above_ground(blocks, collars, holes.sites)) is None:
+            notes.read.append("Holes rise above their collars, so no cells are taken to be air.")
+        else:
+            state[air] = AIR
+    if not (state == SUPPORTED).any():
+        raise InputError(
+            "blocks: no cell lies among the samples; check its extent, cell and reach."
+        )
+    notes.read.append(
+        f"The block model has {' × '.join(f'{count:,}' for count in blocks.counts)} cells of "
+        f"{' × '.join(f'{size:g}' for size in blocks.cell)} {space.length_unit}; "
+        f"{np.mean(state[state != AIR] != SUPPORTED):.0%} of those in rock are extrapolated."
+    )
+    return state

@@ -1,0 +1,74 @@
+"""The sections that a solid study adds to the report."""
+
+from isopach.files.frames import read_frame
+from isopach.report.page import Bullets, Picture, Section, Table
+from isopach.report.tables import heading
+from isopach.solid.settings import VOLUMES, SolidStudy
+from isopach.solid.space import Space
+from isopach.study.results import Results
+
+
+def sections(results: Results[SolidStudy]) -> list[Section]:
+    space = Space(**results.dataset.about)
+    return [_models(results, space), _volumes(results, space), _fits(results, space)]
+
+
+def _models(results: Results[SolidStudy], space: Space) -> Section:
+    return Section(
+        "Models",
+        "Holes near each section are drawn on it. ParaView opens the block models in blocks/ and "
+        "the closed meshes in meshes/.",
+        Bullets(_cautions(space)),
+        Picture("sections"),
+        Picture("bodies"),
+        *(Picture(f"model-{label}") for label in results.study.modelled()),
+    )
+
+
+def _cautions(space: Space) -> list[str]:
+    shape, faults = space.anisotropy, len(space.faults)
+    origin = "as given" if space.anisotropy_given else "fitted to all holes, and anew in each fold"
+    reach = [f"{float(f'{space.reach * ratio:.3g}'):,g}" for ratio in (1, *shape.ratios)]
+    return [
+        f"Anisotropy, {origin}: azimuth {shape.azimuth:.0f}°, dip {shape.dip:z.1f}°, plunge "
+        f"{shape.plunge:z.1f}°, ratios {shape.ratios[0]:.2g} and {shape.ratios[1]:.2g}.",
+        f"Faults: {faults}, drawn dashed. Each domain is modelled from its own samples."
+        if faults
+        else "Faults: none is given, so any offset is smeared into a slope.",
+        "Extrapolation: pale cells lie outside the samples' hull, or further from a sample of "
+        f"their domain than {reach[0]}, {reach[1]} and {reach[2]} {space.length_unit} along the "
+        "three axes.",
+    ]
+
+
+def _volumes(results: Results[SolidStudy], space: Space) -> Section:
+    table = read_frame(results.folder / VOLUMES, ["method", "unit"]).drop(columns="number")
+    volumes = list(table.filter(like="volume"))
+    table[volumes] = table[volumes].astype(float)
+    table.columns = [
+        space.labelled(heading(name), "³") if name in volumes else heading(name) for name in table
+    ]
+    caption = f"Extrapolated cells are {'counted' if space.count_extrapolated else 'left out'}."
+    if not space.cutoffs:
+        caption += (
+            " A volume counts the cells in which a unit is the likeliest, which slights thin and "
+            "rare units; the expected volume sums its probabilities."
+        )
+    first = table["Method"].isin(results.study.modelled()[:2])
+    return Section(
+        "Volumes",
+        Table(table[first], caption),
+        Table(table[~first], f"The other methods; {VOLUMES} has them all.", folded=True),
+    )
+
+
+def _fits(results: Results[SolidStudy], space: Space) -> Section:
+    if space.cutoffs:
+        return Section("How the methods fit", Picture("observed-predicted"))
+    return Section(
+        "How the methods fit",
+        "A logged contact is found if the model, without that hole, has the same two units in the "
+        f"same order somewhere down it. {space.labelled('Contact error')} is the mean distance "
+        "along the hole, over those found; read the two together.",
+        Picture("confusion"),
+    )

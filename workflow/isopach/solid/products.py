@@ -1,0 +1,121 @@
+"""What a method leaves once fitted on all the holes: its block model, meshes and volumes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from isopach.files.frames import write_frame
+from isopach.files.vtk import write_blocks, write_mesh
+from isopach.geostat.domains import domains
+from isopach.solid import model, synthetic
+from isopach.solid.meshes import meshes, probability_name
+from isopach.solid.settings import VOLUMES, SolidStudy, blocks_path, mesh_path
+from isopach.solid.space import AIR, EXTRAPOLATED, Space
+from isopach.study.results import Results
+from isopach.validation.loop import Estimator, predict
+from isopach.validation.samples import Prediction, Samples, Split
+from isopach.validation.scores import class_scores
+
+
+def write(results: Results[SolidStudy], label: str, fitted: Estimator) -> dict[str, Any]:
+    """What is returned joins fits/<label>.json, and its `scores` the comparison."""
+    dataset = results.dataset
+    space, samples = Space(**dataset.about), model.samples(dataset)
+    support = space.support(dataset.tables["cells"])
+    rock, counted = support != AIR, space.counted(support)
+    centres = space.blocks.centres()[rock.ravel()]
+    found = (
+        _values(fitted, centres, samples, space)
+        if space.cutoffs
+        else _units(fitted, centres, space)
+    )
+    found["extrapolated"] = support[rock] == EXTRAPOLATED
+    if space.faults:
+        found["domain"] = domains(centres, space.fault_surfaces())
+    arrays = {name: _on_blocks(values, rock) for name, values in found.items()}
+
+    title = f"{'Synthetic data: ' * dataset.synthetic}{label}; unit " + ", ".join(
+        f"{number} = {name}" for number, name in enumerate(space.units)
+    )
+    blocks = space.blocks
+    write_blocks(results.folder / blocks_path(label), title, blocks.corner, blocks.cell, arrays)
+    vertices, triangles = zip(*meshes(space, arrays, counted), strict=True)
+    starts = np.cumsum([0, *map(len, vertices)])
+    write_mesh(
+        results.folder / mesh_path(label),
+        title,
+        np.concatenate(vertices),
+        np.concatenate([each + start for each, start in zip(triangles, starts, strict=False)]),
+        {"unit": np.repeat(np.arange(len(triangles)), list(map(len, triangles)))},
+    )
+    record: dict[str, Any] = {"volumes": _volumes(space, arrays, counted)}
+    if body := results.study.synthetic:
+        truth = synthetic.true_units(body, centres[counted[rock]], space.units)
+        record["scores"] = _against_truth(space, arrays, counted, truth, record["volumes"])
+    return record
+
+
+def write_volumes(results: Results[SolidStudy]) -> None:
+    rows = [
+        {"method": label, **row}
+        for label in results.study.labels()
+        for row in results.fit(label)["volumes"]
+    ]
+    write_frame(results.folder / VOLUMES, pd.DataFrame(rows))
+
+
+def _units(fitted: Estimator, centres: np.ndarray, space: Space) -> dict[str, np.ndarray]:
+    if getattr(fitted, "has_std", False):
+        probabilities, std = fitted.predict_proba(centres, return_std=True)
+        spread = {"std": std}
+    else:
+        probabilities, spread = fitted.predict_proba(centres), {}
+    shares = dict(zip(map(probability_name, space.units), probabilities.T, strict=True))
+    return {"unit": probabilities.argmax(axis=1), **shares, **spread}
+
+
+def _values(
+    fitted: Estimator, centres: np.ndarray, like: Samples, space: Space
+) -> dict[str, np.ndarray]:
+    prediction = predict(fitted, centres, like)
+    std = fitted.spread(centres) if hasattr(fitted, "spread") else prediction.std
+    found = {"value": prediction.mean, "unit": np.digitize(prediction.mean, space.cutoffs)}
+    return found if std is None else found | {"std": std}
+
+
+def _on_blocks(values: np.ndarray, rock: np.ndarray) -> np.ndarray:
+    """Air is NaN, or -1 among whole numbers."""
+    empty = np.float32("nan") if values.dtype.kind == "f" else np.int32(-1)
+    array = np.full(rock.shape, empty)
+    array[rock] = values
+    return array
+
+
+def _volumes(space: Space, arrays: dict[str, np.ndarray], counted: np.ndarray) -> list[dict]:
+    """The expected volume sums probabilities, and so credits a thin unit that seldom leads."""
+    rows, cell = [], space.blocks.volume
+    for number, name in enumerate(space.units):
+        own = arrays["unit"] == number
+        row = {"number": number, "unit": name, "volume": cell * np.sum(own & counted)}
+        if space.cutoffs:
+            values = arrays["value"][own & counted]
+            row["mean_value"] = values.mean(dtype=float) if len(values) else np.nan
+        else:
+            row["expected_volume"] = cell * arrays[probability_name(name)][counted].sum(dtype=float)
+        rows.append(row | {"extrapolated_volume": cell * np.sum(arrays["extrapolated"][own])})
+    return rows
+
+
+def _against_truth(
+    space: Space, arrays: dict[str, np.ndarray], counted: np.ndarray, truth: np.ndarray, rows: list
+) -> dict[str, float]:
+    """Score the counted cells of a synthetic body, and add its true volumes to the `rows`."""
+    for number, row in enumerate(rows):
+        row["true_volume"] = space.blocks.volume * np.sum(truth == number)
+    known = truth >= 0  # a unit that no hole met has no probability
+    shares = np.column_stack([arrays[probability_name(name)][counted] for name in space.units])
+    cells = Samples(shares, truth, truth)[known]
+    whole = Split("holdout", 0, np.zeros(len(cells)), np.ones(len(cells)))
+    scores = class_scores(cells, Prediction(cells.inputs.astype(float)), whole)
+    return {f"holdout_{name}": value for name, value in scores.items()}

@@ -1,0 +1,184 @@
+"""A study of a solid: its methods, its settings, and the jobs that it adds to the road."""
+
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import Field, ValidationInfo, model_validator
+
+from isopach.solid.inputs import BlockSettings, Body, Data, Ellipsoid, Fault
+from isopach.study import layout
+from isopach.study.methods import SUPPLIED, Method
+from isopach.study.study import Study, Task
+from isopach.study.validation import Protocol, Validation
+
+_KRIGED, _LEARNED = "isopach.geostat.implicit", "isopach.learners.solid"
+UNIT_METHODS = {
+    "auto": Method("isopach.learners.auto_units:AutoUnits", "Kriging and forests, calibrated"),
+    "rbf": Method(f"{_KRIGED}:ImplicitUnits", "Implicit radial basis functions"),
+    "gp": Method(f"{_KRIGED}:GaussianUnits", "Gaussian process"),
+    "ik": Method(f"{_KRIGED}:IndicatorKriging", "Indicator kriging"),
+    "svm": Method(f"{_LEARNED}:SupportVectorUnits", "Support vector machines"),
+    "nn": Method(f"{_LEARNED}:NetworkUnits", "Networks from several seeds", slow=True),
+    "nearest": Method(f"{_LEARNED}:NearestUnits", "The nearest sample"),
+    "majority": Method(f"{_LEARNED}:Majority", "The commonest unit, and each one's share"),
+}
+VALUE_METHODS = {
+    "auto": Method(f"{_KRIGED}:AutoValues", "Kriging with nested structures"),
+    "rbf": Method(f"{_KRIGED}:RadialValues", "Radial basis functions"),
+    "gp": Method(f"{_KRIGED}:GaussianValues", "Gaussian process"),
+    "svm": Method(f"{_LEARNED}:SupportVectorValues", "Support vector regression"),
+    "nn": Method(f"{_LEARNED}:NetworkValues", "Networks from several seeds", slow=True),
+    "nearest": Method(f"{_LEARNED}:NearestValues", "The nearest sample"),
+    "mean": Method("isopach.learners.mean:Mean", "The mean of the data"),
+}
+VOLUMES = "volumes.csv"
+CONFUSION = "confusion.csv"
+
+
+def blocks_path(label: str) -> str:
+    return f"blocks/{label}.vtk"
+
+
+def mesh_path(label: str) -> str:
+    return f"meshes/{label}.vtk"
+
+
+class HoleValidation(Validation):
+    """How the methods are tested. Every protocol leaves whole holes out."""
+
+    protocols: Annotated[tuple[Protocol, ...], Field(min_length=1)] = ("group",)
+    """The ways of dividing the holes. The first fills the comparison's plain columns."""
+
+
+class SolidStudy(Study):
+    """Block models of rock units or, given `data.value`, of a number such as an assay."""
+
+    METHODS: ClassVar[dict[str, Method]] = UNIT_METHODS
+    DEFAULT_METHODS: ClassVar[tuple[str, ...]] = ("auto", "rbf", "nearest", "majority")
+    SCORES: ClassVar[tuple[str, ...]] = (
+        "log_loss",
+        "accuracy",
+        "balanced_accuracy",
+        "contact_error",
+        "contacts_found",
+    )
+    INGESTED: ClassVar = ("data", "synthetic", "anisotropy", "faults", "cutoffs", "lower_bound")
+    SUPPLIED: ClassVar = SUPPLIED | {"anisotropy"}
+
+    kind: Literal["solid"]
+    data: Data | None = None
+    """The drill holes."""
+    synthetic: Body | None = None
+    """A synthetic body, in place of `data`."""
+    anisotropy: Ellipsoid | None = None
+    """For every method alike. Unless given, it is fitted to the training holes of each fold."""
+    faults: Annotated[tuple[Fault, ...], Field(max_length=30)] = ()
+    """They split the model into domains, each modelled from its own samples."""
+    blocks: BlockSettings = BlockSettings()
+    cutoffs: Annotated[tuple[float, ...], Field(max_length=19)] = ()
+    """For `data.value`: the limits of the shells that get volumes and meshes; the median, unless
+    given."""
+    lower_bound: float | None = None
+    """For `data.value`: estimates below it are raised to it; 0 if no value is negative."""
+    validation: HoleValidation = HoleValidation()
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _of_units_or_values(cls, given: Any, handler: Any, info: ValidationInfo) -> Any:
+        data = given.get("data") if isinstance(given, dict) else None
+        if cls is SolidStudy and isinstance(data, dict) and data.get("value"):
+            return ValueStudy.model_validate(given, context=info.context)
+        return handler(given)
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        if (self.data is None) == (self.synthetic is None):
+            raise ValueError("give the holes as `data: {intervals: ...}`, or else `synthetic: {}`")
+        if self.of_units and (self.cutoffs or self.lower_bound is not None):
+            raise ValueError("cutoffs and lower_bound are for numbers: give data.value, or neither")
+        return self
+
+    @property
+    def of_units(self) -> bool:
+        return not (self.data and self.data.value)
+
+    def modelled(self) -> list[str]:
+        """The entries whose models are worth drawing: a uniform one only if there is no other."""
+        flat = [key for key, entry in self.methods.items() if entry.method in ("majority", "mean")]
+        return [label for label in self.methods if label not in flat] or flat
+
+    def ingest_settings(self) -> dict[str, Any]:
+        seed = self.seed if self.synthetic else None
+        return super().ingest_settings() | {"seed": seed, "blocks": self.blocks}
+
+    def tables(self) -> list[str]:
+        return ["cells"]
+
+    def products(self, label: str) -> list[str]:
+        return [blocks_path(label), mesh_path(label)]
+
+    def tasks(self) -> dict[str, Task]:
+        return self._model_tasks() | self._comparison_tasks()
+
+    def _model_tasks(self) -> dict[str, Task]:
+        tasks = {
+            "figures_data": Task(
+                "isopach.solid.figures:draw_data",
+                figures={"data": "The samples, seen from the south, from the east and from above."},
+            )
+        }
+        for label in self.modelled():
+            title = self.METHODS[self.methods[label].method].title
+            varied = " Each further row changes one setting." * (len(self.labels(label)) > 1)
+            tasks[f"figures_of_{label}"] = Task(
+                "isopach.solid.figures:draw_method",
+                argument=label,
+                inputs=tuple(map(blocks_path, self.labels(label))),
+                figures={f"model-{label}": f"{title} ({label}).{varied}"},
+            )
+        return tasks
+
+    def _comparison_tasks(self) -> dict[str, Task]:
+        labels, modelled = self.labels(), self.modelled()
+        blocks = tuple(map(blocks_path, modelled))
+        chart = (
+            {"confusion": "Of each logged unit's samples, the percentage given to each unit."}
+            if self.of_units
+            else {"observed-predicted": "Out-of-fold predictions against the measured values."}
+        )
+        return {
+            "volumes": Task(
+                "isopach.solid.products:write_volumes",
+                inputs=tuple(map(layout.fit, labels)),
+                outputs=(VOLUMES,),
+                settings=labels,
+            ),
+            "figures_models": Task(
+                "isopach.solid.figures:draw_comparison",
+                inputs=blocks,
+                figures={"sections": "One section through every model."},
+                settings=(modelled, self.synthetic),
+            ),
+            "figures_bodies": Task(
+                "isopach.solid.view:draw_bodies",
+                inputs=(layout.COMPARISON, *blocks),
+                figures={
+                    "bodies": "The best method's bodies, from the south-east, with the holes."
+                },
+                settings=modelled,
+            ),
+            "figures_validation": Task(
+                "isopach.solid.charts:" + ("draw_confusion" if self.of_units else "draw_fits"),
+                inputs=(layout.FOLDS, *map(layout.predictions, labels)),
+                outputs=(CONFUSION,) * self.of_units,
+                figures=chart,
+                settings=labels,
+            ),
+        }
+
+
+class ValueStudy(SolidStudy):
+    """What a solid study becomes when it models a number."""
+
+    METHODS: ClassVar = VALUE_METHODS
+    DEFAULT_METHODS: ClassVar = ("auto", "rbf", "nearest", "mean")
+    SCORES: ClassVar = ("rmse", "mae", "mse")
