@@ -44,7 +44,7 @@ def find_heading(head: list[list[str]], spaced: bool) -> Heading:
     usual = {at: sum(bool(role.ranks(head[at])) for role in _ROLES) for at in wordy}
     wordy = [at for at in wordy if at not in units and (usual[at] or _mostly_words(over[at]))]
     if not wordy:
-        return Heading([""] * width, [], data[0])
+        return Heading([""] * width, [], full[0] if full else 0)
 
     best = max(wordy, key=lambda at: (len(words[at]), usual[at], at))
     top = head.index(head[best])  # long listings repeat their names

@@ -27,7 +27,7 @@ Sheet = TypeVar("Sheet", Table, "Layer")
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 LAYERS = (".gpkg", ".shp", ".geojson", ".json", ".kml", ".dxf", ".fgb", ".zip")
 
-MAX_MEGABYTES = 500
+MAX_MEGABYTES = 300
 MAX_WORKBOOK_MEGABYTES = 100  # a workbook is compressed
 MAX_COLUMNS = 2000
 

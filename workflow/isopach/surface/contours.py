@@ -17,6 +17,13 @@ def round_levels(low: float, high: float, most: int = 14) -> np.ndarray:
     return np.arange(first, max(np.ceil(high / step), first + 1) + 1) * step
 
 
+def data_levels(values: np.ndarray) -> np.ndarray:
+    """Round levels that span the data, but for wild picks that would leave the rest one colour."""
+    least, low, lower, upper, high, most = np.percentile(values, [0.5, 2, 25, 75, 98, 99.5])
+    reach = 2.5 * (upper - lower)
+    return round_levels(np.clip(lower - reach, least, low), np.clip(upper + reach, high, most))
+
+
 def contour_lines(
     area: Area, values: np.ndarray, levels: Iterable[float], stride: int = 1
 ) -> dict[float, list[np.ndarray]]:

@@ -9,7 +9,7 @@ from isopach.files.rasters import convert_raster, read_raster, write_raster
 from isopach.study.results import Results
 from isopach.surface import export_plan
 from isopach.surface.area import Area
-from isopach.surface.contours import contour_lines, round_levels
+from isopach.surface.contours import contour_lines, data_levels
 from isopach.surface.earlier import read_earlier
 from isopach.surface.export_plan import map_path
 from isopach.surface.settings import SurfaceStudy
@@ -28,7 +28,7 @@ def write_contours(results: Results[SurfaceStudy]) -> None:
     from isopach.files.vectors import write_lines
 
     area, measured = Area(**results.dataset.about), results.dataset.points["value"]
-    usual = round_levels(*np.quantile(measured, [0.005, 0.995]))
+    usual = data_levels(measured.to_numpy())
     interval = results.study.export.interval or usual[1] - usual[0]
     reach = np.ptp(measured)  # beyond the data, so that a wild map cannot ask for endless levels
     for label in results.study.mapped():

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from isopach.report.charts import thinned
 from isopach.report.figures import INK
 from isopach.surface.area import Area
-from isopach.surface.contours import contour_lines, round_levels
+from isopach.surface.contours import contour_lines, data_levels, round_levels
 
 _HALO = [patheffects.withStroke(linewidth=1.8, foreground="white", alpha=0.85)]
 _NODES_PER_INCH = 110  # more than this would not show
@@ -35,7 +35,7 @@ class Scale:
     @classmethod
     def of_values(cls, area: Area, values: np.ndarray) -> "Scale":
         """Set by the data alone, so that all methods share it. Deep is dark; wild picks are cut."""
-        levels = round_levels(*np.quantile(values, [0.005, 0.995]))
+        levels = data_levels(values)
         colours = colormaps["viridis"](np.linspace(0.2, 1, 256))
         deepening = "down" in area.direction or "thick" in area.quantity.lower()
         return cls(levels, ListedColormap(colours[::-1] if deepening else colours), area.label)
