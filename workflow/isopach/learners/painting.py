@@ -112,12 +112,7 @@ def _paint_tiles(
             while count:
                 count -= 1
                 node = waiting[count]
-                outside, cut = False, False
-                for axis in range(boxes.shape[1]):
-                    low, high = boxes[node, axis, 0], boxes[node, axis, 1]
-                    least, most = extents[tile, axis, 0], extents[tile, axis, 1]
-                    outside |= (most <= low) | (least > high)
-                    cut |= (axis > 1) & ((least <= low) | (most > high))
+                outside, cut = _compare(boxes, node, extents, tile)
                 if outside:
                     continue
                 if children[node, 0] >= 0:
@@ -133,16 +128,54 @@ def _paint_tiles(
                     first = np.uint64(row * stride + left)
                     value = values[node] * _cover(y[row], boxes, node, 1, smoothing)
                     if cut:
-                        for at in range(width):
-                            shares[at] = across[at]
-                        for axis in range(2, boxes.shape[1]):
-                            low, high = boxes[node, axis, 0], boxes[node, axis, 1]
-                            for at in range(width):
-                                level = covariates[axis - 2, first + at]
-                                shares[at] = shares[at] if (level > low) & (level <= high) else 0.0
-                    for at in range(width):
-                        total = sums[first + at] + value * (shares[at] if cut else across[at])
-                        sums[first + at] = np.float32(total) if single else total
+                        _mask(across, covariates, first, width, boxes, node, shares)
+                    _add(value, shares if cut else across, first, width, single, sums)
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _compare(boxes: np.ndarray, node: int, extents: np.ndarray, tile: int) -> tuple[bool, bool]:
+    """Whether a box misses a tile, and whether a covariate's bound passes through the tile."""
+    outside, cut = False, False
+    for axis in range(boxes.shape[1]):
+        low, high = boxes[node, axis, 0], boxes[node, axis, 1]
+        least, most = extents[tile, axis, 0], extents[tile, axis, 1]
+        outside |= (most <= low) | (least > high)
+        cut |= (axis > 1) & ((least <= low) | (most > high))
+    return outside, cut
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _mask(
+    across: np.ndarray,
+    covariates: np.ndarray,
+    first: np.uint64,
+    width: np.uint64,
+    boxes: np.ndarray,
+    node: int,
+    shares: np.ndarray,
+) -> None:
+    """Fill `shares` with `across`, or with 0 where a covariate lies outside the box."""
+    for at in range(width):
+        shares[at] = across[at]
+    for axis in range(2, boxes.shape[1]):
+        low, high = boxes[node, axis, 0], boxes[node, axis, 1]
+        for at in range(width):
+            level = covariates[axis - 2, first + at]
+            shares[at] = shares[at] if (level > low) & (level <= high) else 0.0
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _add(
+    value: float,
+    shares: np.ndarray,
+    first: np.uint64,
+    width: np.uint64,
+    single: bool,
+    sums: np.ndarray,
+) -> None:
+    for at in range(width):
+        total = sums[first + at] + value * shares[at]
+        sums[first + at] = np.float32(total) if single else total
 
 
 @njit(cache=True, nogil=True)

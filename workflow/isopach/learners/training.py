@@ -139,7 +139,9 @@ def _minimise(
 
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
         sums = total(weights, learning)
-        return sums[-2], sums[:-2]
+        if np.isfinite(sums).all() and sums[-2] <= ceiling:
+            return sums[-2], sums[:-2]
+        return ceiling, 0 * weights  # an overflow would end the line search; a plateau shortens it
 
     def record(intermediate_result: OptimizeResult) -> None:
         progress.loss.append(float(intermediate_result.fun))
@@ -147,6 +149,10 @@ def _minimise(
             progress.val_loss.append(float(total(intermediate_result.x, checking)[-2]))
         progress.keep(intermediate_result.x)
 
+    ceiling = 10 * total(progress.weights, learning)[-2]
+    if not np.isfinite(ceiling):
+        progress.weights[:] = np.nan
+        return
     options = {"maxiter": recipe.epochs, "maxfun": np.inf}
     start = progress.weights.astype(float)
     minimize(
