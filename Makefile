@@ -20,6 +20,9 @@ test: venv .venv/test.done
 test-install: venv .venv/test.done
 	tests/install/check.sh
 
+test-slurm: venv .venv/test.done
+	tests/slurm/cluster.sh $(BIN)/pytest tests/slurm/check_cluster.py
+
 bench: venv .venv/test.done .venv/bench.done
 	$(BIN)/python tests/benchmarks/run.py $(BENCH)
 

@@ -5,7 +5,7 @@ description: >-
 study: ../claudius.yaml
 
 vary:
-  methods.idw.power: {min: 1, max: 6, steps: 11}
+  methods.idw.power: {min: 1, max: 12, steps: 12}
   methods.idw.azimuth: [0, 45, 90, 135]
   methods.idw.ratio: [1, 0.5, 0.25]
   methods.ok.model: [spherical, exponential, gaussian, matern, power]

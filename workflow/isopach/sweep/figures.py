@@ -42,9 +42,12 @@ def draw_effects(effects: Effects, measure: str) -> Figure:
 
 
 def draw_heat_maps(effects: Effects, pairs: list[tuple[Axis, Axis]], measure: str) -> Figure:
-    figure, row = panels(len(pairs), across=2, size=(4.9, 3.4))
-    figure.set_layout_engine("tight", pad=2)  # levels' names may be long
-    for axes, (first, second) in zip(row, pairs, strict=True):
+    across = min(len(pairs), 2)
+    down = -(-len(pairs) // across)
+    figure = Figure(figsize=(4.9 * across, 3.2 * down + 0.2))
+    figure.set_layout_engine("constrained", rect=(0, 0, 1, 1 - 0.06 / down), wspace=0.06)
+    for number, (first, second) in enumerate(pairs, 1):
+        axes = figure.add_subplot(down, across, number)
         best = effects.contenders(first, second).groupby([1, 0])["score"].min()
         cells = np.full((len(second.names), len(first.names)), np.nan)
         cells[tuple(np.array(best.index.tolist()).T)] = best
@@ -73,7 +76,7 @@ def _mark_levels(axes: Axes, axis: Axis) -> None:
         axes.set_xscale("log")
     if axis.scale == "names":
         axes.set_xlim(-0.5, len(axis.names) - 0.5)
-    if axis.scale == "linear":
+    if axis.scale == "linear" and len(axis.names) > 5:
         axes.locator_params("x", nbins=5)
     else:
         axes.set_xticks(*_ticks(axis.centres, axis.names), **_slant(axis.names))

@@ -12,6 +12,7 @@ from isopach.files.plain import read_json
 from isopach.sweep import store
 from isopach.sweep.scenarios import Plan, Scenario
 from isopach.sweep.selection import Contest, hold_contest, typical, unbiased_score
+from isopach.sweep.settings import Span
 from isopach.sweep.trial import Trial
 from isopach.validation.ranking import MEASURES, Standing
 from isopach.validation.verdict import PROTOCOLS, figure, tied
@@ -102,6 +103,8 @@ class Findings:
         if tests == 1 and contenders > 1:
             level = len(tied(self.standings))
             yield f"Of the next {len(self.standings) - 1}, {level} cannot be told apart from it."
+        if edges := [key for key in contest.choices(best) if self._is_at_an_end(best, key)]:
+            yield f"It has the first or last value of {' and '.join(edges)}: try going further."
         if apart := len(self.score_of) - np.isfinite(contest.scores).sum():
             yield (
                 f"{apart:,} scenarios are not ranked, since they were tested on other data or "
@@ -109,6 +112,10 @@ class Findings:
             )
         if validation.tuning == "once":
             yield "With 'tuning: once' all these scores are optimistic."
+
+    def _is_at_an_end(self, scenario: Scenario, key: str) -> bool:
+        span, value = self.plan.sweep.axes[key], scenario.values[key]
+        return isinstance(span, Span) and value in (span.min, span.max)
 
     def _losses(self, keys: list[str]) -> dict[str, Sequence[float]]:
         return {key: row["loss"] for key, row in store.read(self.folder, keys, "loss").items()}

@@ -128,7 +128,8 @@ class _Maker:
             settings = study.METHODS[entry.method].complete(entry.settings | own, study.SUPPLIED)
         mine = self._once(("keys", label), lambda: self._keys(label))
         values = values | {key: self._shown(settings[key.rpartition(".")[2]]) for key in mine}
-        name = _digest(json.dumps([case, entry.method, settings]))
+        # The letter keeps YAML and spreadsheets from taking a name for a number.
+        name = "s" + _digest(json.dumps([case, entry.method, settings]))
         code = self._once(("code", entry.method), lambda: _code(study, entry.method))
         alone = self.sweep.design == "one-at-a-time"
         changed = next((key for key in change if alone and key in self.sweep.vary), "")
