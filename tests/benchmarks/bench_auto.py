@@ -1,4 +1,4 @@
-"""The accuracy of `auto` beside PyKrige and GPBoost on the eight surface cases, and its fit time."""
+"""The accuracy of `auto` beside PyKrige and GPBoost on eight surfaces, and its fit time."""
 
 import numpy as np
 import pandas as pd

@@ -69,7 +69,7 @@ def heaton(method, path, step):
 
 
 def run(quick):
-    count = 20_000 if quick else 1_000_000
+    count = 10_000 if quick else 1_000_000
     for label, name in (
         ("auto", "AutoKriging"),
         ("ok", "OrdinaryKriging"),

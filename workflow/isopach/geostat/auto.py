@@ -74,7 +74,7 @@ def _adapt(data: Likelihood) -> Candidate:
 def _weigh(candidates: list[Candidate]) -> dict[Candidate, float]:
     """Tempered posterior weights, since no candidate is the truth. Slight ones are left out."""
     costs = np.array([each.cost + each.family.is_anisotropic for each in candidates])
-    weights = np.exp((costs.min() - costs) / 2)
+    weights = np.exp((costs.min() - costs) / 5)
     weights = np.maximum(weights - 0.1, 0)
     shares = zip(candidates, weights / weights.sum(), strict=True)
     return {each: float(share) for each, share in shares if share}
