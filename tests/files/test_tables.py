@@ -79,7 +79,9 @@ def test_rows_keep_the_numbers_that_the_user_sees(read):
     assert [table.unit(name) for name in "XYZ"] == ["m", "m", "ft"]
 
 
-@pytest.mark.parametrize("name", ["Depth (ft)", "depth_ft", "Depth [feet]", "DEPTH, FT"])
+@pytest.mark.parametrize(
+    "name", ["Depth (ft)", "depth_ft", "Depth [feet]", "DEPTH, FT", "Depth (ft TVDSS)"]
+)
 def test_a_unit_may_end_a_name(read, name):
     table = read(f"x;y;{name}\n1;2;3\n")
     assert table.unit(table.column("depth")) == "ft"
@@ -92,6 +94,7 @@ def test_a_unit_may_end_a_name(read, name):
             "Survey\n3\nEast\nNorth\nTop of sand\n 1 2.5  3\n4 5 6\n",
             ["East", "North", "Top of sand"],
         ),
+        ("y x top depth\n1 2.5 3\n4 5 6\n", ["y", "x", "top depth"]),
         ("# x y z (m)\n1 2.5 3\n4 5 6\n", ["x", "y", "z (m)"]),
         ("Picks from the survey of 2024\n1 2,5 3\n4 5,0 6\n", ["1", "2", "3"]),
     ],
@@ -137,6 +140,7 @@ def test_marks_for_no_value_are_told_from_values(read, values, missing):
         ("x,y,z\n1,2,3\n4,5,6\n4,5,6,5\n7,8,9\n", "row 4: it has 4 cells"),
         ("x y z\n1 2 3\n4 6\n7 8 9\n1 5 9\n", "row 3: it has 2 cells"),
         ('w,x,y,z\na,1,2,3\n"b,4,5,6\nc,7,8,9\n', "row 3: a quotation mark"),
+        ("Well name y x z\nA 1 2 3\nB 4 5 6\n", "row 2: it has 4 cells"),
         ("x,y,z\n", "no rows"),
         ("", "is empty"),
     ],

@@ -117,6 +117,11 @@ def test_degrees_go_to_the_system_that_the_study_names_or_stay_if_it_names_a_uni
     np.testing.assert_array_equal(ingested(named, length_unit="km").points[["x", "y"]], DEGREES)
 
 
+def test_degrees_keep_the_datum_that_their_columns_name(ingested):
+    found = ingested(table(DEGREES - (100, 20), names="LON_NAD27,LAT_NAD27,depth"))
+    assert found.about["crs"] == "EPSG:26714"
+
+
 @pytest.mark.parametrize("suffix", ["gpkg", "shp", "geojson"])
 def test_layers_meet_on_one_plane(ingested, tmp_path, suffix):
     wells = layer(

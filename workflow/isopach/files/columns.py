@@ -7,6 +7,17 @@ from dataclasses import dataclass
 
 from isopach.files.units import split_unit
 
+# The datums that end names such as "Lat_NAD27", and their systems of longitude and latitude.
+GEODETIC_DATUMS = {
+    "wgs84": 4326,
+    "nad27": 4267,
+    "nad83": 4269,
+    "ed50": 4230,
+    "etrs89": 4258,
+    "gda94": 4283,
+}
+_SYSTEM = re.compile(rf"(?<=.)({'|'.join(GEODETIC_DATUMS)}|utm\d+[ns]?)+$")
+
 
 @dataclass(frozen=True)
 class Role:
@@ -21,7 +32,7 @@ class Role:
 
     def ranks(self, columns: Iterable[str]) -> list[list[str]]:
         """The columns that bear one of the names, best rank first."""
-        spelled = {column: plain(split_unit(column)[0]) for column in columns}
+        spelled = {name: _SYSTEM.sub("", plain(split_unit(name)[0])) for name in columns}
         found = (
             [column for column, name in spelled.items() if name in rank.split()]
             for rank in self.names.split(",")

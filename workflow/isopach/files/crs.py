@@ -65,12 +65,15 @@ def parse_crs(text: str, setting: str = "the file's reference system") -> "CRS":
     from pyproj.exceptions import CRSError
 
     try:
-        return CRS(int(text) if text.strip().isdecimal() else text).to_2d()
+        crs = CRS(int(text) if text.strip().isdecimal() else text).to_2d()
     except CRSError as error:
         raise InputError(
             f"{setting}: '{text[:60]}' is not a known reference system: give a code such as "
             "EPSG:32631."
         ) from error
+    if not (crs.is_projected or crs.is_geographic or crs.is_engineering):
+        raise InputError(f"{setting}: {crs.name} is a {crs.type_name}: give a horizontal one.")
+    return crs
 
 
 def plane_of(crs: "CRS", xy: np.ndarray, degrees: "CRS | None" = None) -> Plane:

@@ -34,7 +34,7 @@ def find_heading(head: list[list[str]], spaced: bool) -> Heading:
 
     width = median_high(map(len, body))
     if spaced:
-        head = [row if len(row := _spaced_names(each)) == width else [] for each in head]
+        head = [_spaced_names(row, width) for row in head]
     over = [[row[at] for at in numeric if at < len(row) and row[at]] for row in head]
     full = [at for at, cells in enumerate(over) if 2 * len(cells) >= len(numeric)]
     words = {at: set(filter(_is_word, over[at])) for at in full}
@@ -77,12 +77,19 @@ def _are_units(cells: list[str]) -> bool:
     return bool(words) and 2 * sum(map(looks_like_unit, words)) >= len(cells)
 
 
-def _spaced_names(row: list[str]) -> list[str]:
-    """Drop a leading comment mark, and give "(m)" back to the name before it."""
+def _spaced_names(row: list[str], width: int) -> list[str]:
+    """A row's words as names, with "(m)" given back to the name before it; none, for a title."""
     names: list[str] = []
     for cell in row[1:] if row[:1] in (["#"], ["!"], ["%"]) else row:
         if names and cell.startswith(("(", "[")) and names[-1][-1:].isalpha():
             names[-1] += f" {cell}"
         else:
             names.append(cell)
-    return names
+    if len(names) > width == 3 and _are_axes(names[:2]):
+        return [*names[:2], " ".join(names[2:])]
+    # Names that do not match the cells are kept, to be refused: the order could be any.
+    return names if len(names) == width or _are_axes(names) else []
+
+
+def _are_axes(names: list[str]) -> bool:
+    return bool(columns.X.ranks(names) and columns.Y.ranks(names))

@@ -18,6 +18,8 @@ _SPELLINGS = {
     "ppb": "ppb",
 }
 _UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in words.split()}
+# What a depth is measured from, as in "m TVDSS". A bare "mD" is a permeability.
+_REFERENCE = re.compile(r"tvdss|tvd|twt|(?<=[mt])(md|mdr?kb|r?kb|a?msl|asl|bgl|ss)$|^md(?=m|f)")
 _BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]")
 _SUFFIXED = re.compile(r"(.+?)[\s_,]+([^\s_,]+)")
 
@@ -25,13 +27,15 @@ _SUFFIXED = re.compile(r"(.+?)[\s_,]+([^\s_,]+)")
 def standard(unit: str) -> str:
     """One spelling for each known unit; another comes back as it is, without brackets."""
     bare = unit.strip("()[] ")
-    return _UNITS.get(re.sub(r"[\s_.-]", "", bare.lower()), bare)
+    spelled = re.sub(r"[\s_.,-]", "", bare.lower())
+    if spelled and not (spelled := _REFERENCE.sub("", spelled)):
+        return ""
+    return _UNITS.get(spelled, bare)
 
 
 def length(unit: str) -> str | None:
-    """The unit of length that starts a text such as "m MD", if one does."""
-    spellings = (standard(words) for words in (unit, *unit.replace(",", " ").split()[:1]))
-    return next((each for each in spellings if each in METRES), None)
+    """Its standard spelling, if it is a unit of length."""
+    return standard(unit) if standard(unit) in METRES else None
 
 
 def looks_like_unit(text: str) -> bool:

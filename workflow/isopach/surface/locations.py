@@ -1,16 +1,21 @@
 """Which columns locate a table's rows, and on what plane they are mapped."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 
 from isopach.errors import InputError
 from isopach.files import crs, units
-from isopach.files.columns import LATITUDE, LONGITUDE, X, Y
+from isopach.files.columns import GEODETIC_DATUMS, LATITUDE, LONGITUDE, X, Y, plain
 from isopach.files.crs import Plane
 from isopach.files.table import Table
 from isopach.files.tables import has
 from isopach.study.notes import Notes
 from isopach.surface.inputs import Data, setting
+
+if TYPE_CHECKING:
+    from pyproj import CRS
 
 Axes = tuple[str, str]
 
@@ -60,32 +65,38 @@ def choose_plane(table: Table, axes: Axes, data: Data) -> Plane:
     if not len(xy):
         return Plane()  # and reading the rows will say what is wrong with them
     given = crs.parse_crs(data.crs, setting("crs")) if data.crs else None
-    code = declared_crs(table, axes)
-    own = crs.parse_crs(code) if code else None
-    if own and own.is_geographic and (data.length_unit or not crs.may_be_degrees(xy)):
-        own = None
-    named = _named_degrees(table, axes) and not data.length_unit
-    if given and given.is_geographic and own and not own.is_geographic:
-        given = None
-    if (given and given.is_geographic) or (named and np.median(np.abs(xy)) <= 360):
-        _check_degrees(table, axes, xy)
+    if own := _layer_crs(table, axes, xy, data):
+        chosen = given if given and not given.is_geographic else own
+        return crs.plane_of(chosen, xy, own if own.is_geographic else None)
 
-    degrees = own if own and own.is_geographic else None
-    in_degrees = (named and crs.may_be_degrees(xy)) or crs.look_like_degrees(xy)
+    named = _named_degrees(table, axes) and not data.length_unit and np.median(abs(xy)) <= 360
+    if named or (given and given.is_geographic):
+        _check_degrees(table, axes, xy)
+    if given and given.is_geographic:
+        return crs.plane_of(given, xy)
+    if named or (given and crs.look_like_degrees(xy)):
+        codes = [code for name, code in GEODETIC_DATUMS.items() if name in plain(axes[0])]
+        degrees = crs.parse_crs(str(codes[0])) if codes else given and given.geodetic_crs
+        degrees = degrees or crs.parse_crs(crs.WGS84)
+        return crs.plane_of(given or degrees, xy, degrees)
     if given:
-        assumed = given.geodetic_crs if in_degrees and not own else None
-        return crs.plane_of(given, xy, degrees or assumed)
-    if own:
-        return crs.plane_of(own, xy)
-    if named and in_degrees:
-        return crs.plane_of(crs.parse_crs(crs.WGS84), xy)
-    unit = units.standard(data.length_unit or table.unit(axes[0]))
-    if in_degrees and not (data.length_unit or units.length(unit)):
+        return crs.plane_of(given, xy)
+
+    unit = units.standard(data.length_unit or units.length(table.unit(axes[0])) or "")
+    if not unit and crs.look_like_degrees(xy):
         raise InputError(
             f"{table.name}: '{axes[0]}' and '{axes[1]}' look like longitude and latitude: if so "
-            f"give {setting('crs')}, such as {crs.WGS84}, and if not give {setting('length_unit')}."
+            f"give {setting('crs')}, such as {crs.WGS84}, and if not {setting('length_unit')}."
         )
-    return Plane(unit=unit if unit != "deg" else "")
+    return Plane(unit=unit)
+
+
+def _layer_crs(table: Table, axes: Axes, xy: np.ndarray, data: Data) -> "CRS | None":
+    """What a layer declares; but GeoJSON declares degrees whatever it holds."""
+    code = declared_crs(table, axes)
+    own = crs.parse_crs(code) if code else None
+    doubtful = own and own.is_geographic and (data.length_unit or not crs.may_be_degrees(xy))
+    return None if doubtful else own
 
 
 def placed(

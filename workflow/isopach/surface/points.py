@@ -124,7 +124,10 @@ def label(reading: Reading, data: Data, mapped: np.ndarray) -> tuple[str, str]:
             quantity, direction = _DEPTHS["subsea"], "positive down"
         elif reading.surveys:
             quantity = _DEPTHS["vertical"]
-        elif quantity in ("MD", "TVD", "TVDSS"):
+        elif quantity in ("MD", "TVD", "TVDSS") or (quantity, reading.measure) == (
+            "Depth",
+            "subsea",
+        ):
             quantity = _DEPTHS.get(reading.measure, quantity)
         if reading.top.horizon:
             quantity += f" of {reading.top.horizon}"

@@ -89,8 +89,10 @@ def _is_generic(column: str) -> bool:
 def title(column: str) -> str:
     """A column's name as a label."""
     name = split_unit(column)[0].replace("_", " ")
-    if name.isdecimal() or name == "geometry z":
-        return "Value" if name.isdecimal() else "Z"
+    if name.isdecimal():  # a column's position, or else a year
+        return "Value" if len(name) < 4 else name
+    if name == "geometry z":
+        return "Z"
     if plain(name) in ("md", "tvd", "tvdss", "twt"):
         return name.upper()
     return name.capitalize() if name.islower() else name
