@@ -13,29 +13,22 @@ class Barriers:
 
     def __init__(self, faults: Sequence[Fault]) -> None:
         traces = [np.array(fault.trace) @ [1, 1j] for fault in faults]
-        self.vertices, self.starts = np.concatenate(traces), np.cumsum([0, *map(len, traces)])
-        self.centres = np.array([trace.mean() for trace in traces])
-        self.radii = np.array([np.abs(trace - trace.mean()).max() for trace in traces])
-        self.strides = np.array([np.abs(np.diff(trace)).max() for trace in traces])
-
-    def sight(self, wells: np.ndarray, tile: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The rows of the wells that some target may see, and for each the targets that do."""
-        targets = tile[:, 0] + 1j * tile[:, 1]
-        centre = targets.mean()
-        seen = np.empty((len(wells), len(tile)), dtype=bool)
-        nearest_first = np.argsort(np.abs(self.centres - centre))
-        rows = _sight(
-            wells[:, 0] + 1j * wells[:, 1] - centre,
-            targets.real - centre.real,
-            targets.imag - centre.imag,
-            self.vertices - centre,
-            self.starts[nearest_first],
-            self.starts[nearest_first + 1],
-            self.centres[nearest_first] - centre,
-            self.radii[nearest_first],
-            self.strides[nearest_first],
-            seen,
+        self._packed = (
+            np.concatenate(traces),
+            np.cumsum([0, *map(len, traces)]),
+            np.array([trace.mean() for trace in traces]),
+            np.array([np.abs(trace - trace.mean()).max() for trace in traces]),
+            np.array([np.abs(np.diff(trace)).max() for trace in traces]),
         )
+
+    def sight(
+        self, wells: np.ndarray, x: np.ndarray, y: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of the wells that some target may see, and for each the targets that do."""
+        seen = np.empty((len(wells), len(x)), dtype=bool)
+        middle = complex(x.min() + x.max(), y.min() + y.max()) / 2
+        nearest_first = np.abs(self._packed[2] - middle).argsort()
+        rows = _sight(wells, x, y, middle, nearest_first, *self._packed, seen)
         return rows, seen[: len(rows)]
 
 
@@ -44,78 +37,79 @@ def _sight(
     wells: np.ndarray,
     x: np.ndarray,
     y: np.ndarray,
+    middle: complex,
+    faults: np.ndarray,
     vertices: np.ndarray,
     starts: np.ndarray,
-    ends: np.ndarray,
     centres: np.ndarray,
     radii: np.ndarray,
     strides: np.ndarray,
     seen: np.ndarray,
 ) -> np.ndarray:
-    """The tile's centre is the origin. Each well looks down a corridor as wide as the tile."""
-    radius = np.sqrt(np.max(x * x + y * y)) * 1.001
-    rows, segments = np.empty(len(wells), np.int64), np.empty(len(vertices), np.int64)
-    kept = 0
-    for row, well in enumerate(wells):
-        length, count = abs(well), 0
-        turn = well.conjugate() / length if length else 1 + 0j
-        for fault in range(len(starts)):
-            centre, reach = centres[fault] * turn, radii[fault] + radius
+    """Each well looks down a corridor as wide as the tile, in a frame about the tile's middle."""
+    radius, kept = 0.0, 0
+    for i in range(len(x)):
+        radius = max(radius, (x[i] - middle.real) ** 2 + (y[i] - middle.imag) ** 2)
+    radius = np.sqrt(radius) * 1.001
+    rows, segments = np.empty(len(wells), np.int64), np.empty((len(vertices), 2), np.int64)
+    for row in range(len(wells)):
+        well, count = complex(wells[row, 0], wells[row, 1]), 0
+        length = abs(well - middle)
+        turn = (well - middle).conjugate() / length if length else 1 + 0j
+        for fault in faults:
+            centre, reach = (centres[fault] - middle) * turn, radii[fault] + radius
             if abs(centre.imag) <= reach and -reach <= centre.real <= length + reach:
-                count = _in_corridor(
-                    vertices,
-                    starts[fault],
-                    ends[fault],
-                    strides[fault],
-                    turn,
-                    length,
-                    radius,
-                    segments,
-                    count,
-                )
+                span, corridor = (starts[fault], starts[fault + 1]), (middle, turn, length, radius)
+                count = _in_corridor(vertices, span, strides[fault], corridor, segments, count)
                 if count < 0:
                     break
         if count >= 0:
             seen[kept] = True
-            for j in segments[:count]:
-                _cast_shadow(well, vertices[j], vertices[j + 1], x, y, seen[kept])
+            for k in range(count):
+                a, b = vertices[segments[k, 0]], vertices[segments[k, 1]]
+                _cast_shadow(well, a, b, x, y, seen[kept])
             rows[kept] = row
             kept += 1
     return rows[:kept]
 
 
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _in_corridor(
     vertices: np.ndarray,
-    start: int,
-    end: int,
+    span: tuple[int, int],
     stride: float,
-    turn: complex,
-    length: float,
-    radius: float,
+    corridor: tuple[complex, complex, float, float],
     segments: np.ndarray,
     count: int,
 ) -> int:
-    """Add a trace's segments in the corridor to the count, or return -1 if it walls it off."""
-    came_from = 0  # the wall at which the trace entered, while it stays between tile and well
-    j = start - 1
-    while (j := j + 1) < end - 1:
-        a, b = vertices[j] * turn, vertices[j + 1] * turn
+    """Add a trace's segments in the corridor to the count, or return -1 if it walls it off.
+
+    A run of segments between tile and well casts one shadow, that of its two outermost vertices.
+    """
+    (j, end), (middle, turn, length, radius) = span, corridor
+    run_end, low, high = -1, 0.0, 0.0
+    while j < end - 1:
+        a, b = (vertices[j] - middle) * turn, (vertices[j + 1] - middle) * turn
         gap = max(min(a.imag, b.imag), -max(a.imag, b.imag)) - radius
         gap = max(gap, -b.real - radius - stride, b.real - max(length, radius) - stride)
-        if gap > 0:  # no segment is longer than the stride, so so many more lie outside too
-            j, came_from = j + int(gap / stride), 0
-            continue
-        near, far = min(a.real, b.real), max(a.real, b.real)
-        if abs(a.imag) > radius:
-            came_from = 1 if a.imag > 0 else -1
-        if near <= radius or far >= length:
-            came_from = 0
-        if came_from * b.imag < -radius:
-            return -1
-        if far >= -radius and near <= max(length, radius):
-            segments[count] = j
+        if gap > 0:  # no segment is longer than the stride, so the next few lie outside too
+            j += int(gap / stride)
+        elif min(a.real, b.real) <= radius or max(a.real, b.real) >= length:
+            segments[count, 0], segments[count, 1] = j, j + 1
             count += 1
+        else:
+            if j != run_end:
+                segments[count, 0] = segments[count, 1] = j
+                low = high = a.imag / (length - a.real)
+                count += 1
+            run_end, bearing = j + 1, b.imag / (length - b.real)
+            if bearing < low:
+                low, segments[count - 1, 0] = bearing, j + 1
+            if bearing > high:
+                high, segments[count - 1, 1] = bearing, j + 1
+            if min(-low, high) * (length - radius) > radius:
+                return -1
+        j += 1
     return count
 
 

@@ -154,7 +154,9 @@ def _stack(primary: System, surveys: Sequence[Secondary], unit: float) -> System
         xy, values = merge_repeats(survey.xy, survey.values)
         sites = np.zeros((len(xy), primary.sites.shape[1]))
         sites[:, :2], sites[:, -1] = xy, -label
-        parts.append([sites, (values - values.mean()) / survey.values.std() * unit, 0 * values])
+        parts.append(
+            [sites, (values - values.mean()) / survey.values.std() * unit, np.zeros(len(xy))]
+        )
     sites, values, noise = map(np.concatenate, zip(*parts, strict=True))
     prior = np.concatenate([np.full(len(surveys), np.inf), primary.priors])
     trend = SeparateMeans(primary.trend, len(surveys))

@@ -47,6 +47,11 @@ def describe_offsets(offsets: Offsets, system: System, sources: list[str]) -> di
     mean, std = np.where(offsets.is_known, offsets.known, mean), std * ~offsets.is_known
 
     found: dict = {"notes": []}
+    if np.count_nonzero(~offsets.is_known) > len(system.sites) / 4:
+        found["notes"].append(
+            "There are few points for so many unknown throws and biases, so the uncertainty is "
+            "understated: give the throws that are known."
+        )
     for i, fault in enumerate(offsets.faults):
         name = fault.name or f"Fault {i + 1}"
         throw = {"name": name, "throw": float(mean[i]), "std": float(std[i])}

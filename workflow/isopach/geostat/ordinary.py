@@ -12,11 +12,13 @@ from isopach.geostat.cokriging import Secondary
 from isopach.geostat.covariance import Covariance
 from isopach.geostat.experimental import DIRECTIONS, Pairs
 from isopach.geostat.faults import Fault
-from isopach.geostat.judging import Judge
+from isopach.geostat.judging import FEW_POINTS, Judge
 from isopach.geostat.kriger import Kriger
+from isopach.geostat.kriging import Kriging
 from isopach.geostat.system import System
 from isopach.geostat.trend import DEGREES, Polynomial
 from isopach.geostat.variogram import Model, Variogram
+from isopach.geostat.vecchia import MOST_EXACT
 
 PARAMETERS = ("partial_sill", "range", "nugget", "azimuth", "ratio")
 
@@ -68,6 +70,28 @@ class OrdinaryKriging(Kriger):
 
     def holds_variogram(self) -> bool:
         return self.variogram is not None or bool(self._fixed().keys() - {"azimuth", "ratio"})
+
+    def held_out(
+        self, X: np.ndarray, y: np.ndarray, splits: Sequence[np.ndarray]
+    ) -> list[tuple[np.ndarray, np.ndarray]] | None:
+        """For each array of folds, every row's estimate and spread from the rows of other folds.
+
+        Where the folds have nothing to learn, one system answers for all of them (Dubrule, 1983).
+        Otherwise the answer is None, and each fold needs its own fit.
+        """
+        given = {"azimuth": 0.0} if self.ratio == 1 else {}
+        given |= self._fixed()
+        is_whole = len(given) == len(PARAMETERS) and self.model != "power" and not self.variogram
+        is_plain = self.trend == "constant" and not self.faults and not self.secondary
+        if not (is_whole and is_plain and X.shape[1] == 2 and FEW_POINTS <= len(X) <= MOST_EXACT):
+            return None
+        variogram, rows = Variogram(self.model, **given), np.lexsort([y, *X.T])
+        solver = Kriging(Covariance(variogram.structure), X[rows], y[rows], noise=variogram.nugget)
+        if solver.jitter or solver.precision.diagonal().max() * variogram.partial_sill > 1e6:
+            return None  # so nearly singular that a fit may have to steady it
+        back = np.argsort(rows)
+        found = [solver.leave_groups_out(fold[rows]) for fold in splits]
+        return [(y - errors[back], np.sqrt(variance[back])) for errors, variance in found]
 
     def _fit_system(self, sites: np.ndarray, values: np.ndarray, error: np.ndarray) -> System:
         if self.trend not in DEGREES:

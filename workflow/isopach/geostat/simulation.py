@@ -137,7 +137,7 @@ class Simulation:
         heights, std = (volume or Volume()).heights, self._moments[1]
         swing = np.abs(heights(self._at_score(1.5)) - heights(self._at_score(-1.5))).ravel()
         live = np.argwhere(swing.reshape(self.shape) > 1e-6 * swing.max())
-        if not len(live):
+        if not len(live) or not np.ptp(self.model.points_["y"]):
             return None
         # The volume, as a linear function of an even sample of the nodes that bear on it.
         stride = int(np.ceil(np.sqrt(len(live) / CANDIDATE_WELLS)))

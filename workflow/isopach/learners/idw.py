@@ -73,7 +73,7 @@ class InverseDistance(RegressorMixin, BaseEstimator):
         targets = self._scaled(validate_data(self, X, dtype=float, reset=False))
         # A tile takes all its near points singly, so dense points want small tiles.
         size = int(np.clip(2_000 * len(targets) / len(self.groups_), 64, 1024))
-        return by_tile(self._estimate, targets, 2048 if self._children is None else size, 1)[:, 0]
+        return by_tile(self._estimate, targets, 1024 if self._children is None else size, 1)[:, 0]
 
     def _scaled(self, sites: np.ndarray) -> np.ndarray:
         """Written out, so that a well and a target at one place round alike."""
@@ -87,7 +87,7 @@ class InverseDistance(RegressorMixin, BaseEstimator):
             groups = groups[_choose_groups(groups, self._children, x, y, self._reach)]
         estimate = np.full(len(tile), np.nan)
         if self._barriers:
-            rows, seen = self._barriers.sight(groups, tile)
+            rows, seen = self._barriers.sight(groups, x, y)
             estimate = _weigh(groups[rows], seen, x, y, float(self.power), self._reach)
         if (blind := np.isnan(estimate)).any():
             seen = np.ones((1, blind.sum()), dtype=bool)
