@@ -227,7 +227,7 @@ class _Likelihood:
 
     def cost(self, parameters: np.ndarray) -> tuple[float, np.ndarray]:
         """Minus the log likelihood, and its gradient (Rasmussen and Williams, equation 5.9)."""
-        solver = replace(self.sample, covariance=self.covariance(parameters)).solver
+        solver = replace(self.sample, covariance=self.covariance(parameters)).exact
         pull = (solver.precision - np.outer(solver.weights, solver.weights)) / 2
         sites, step = self.sample.sites, 1e-6
 

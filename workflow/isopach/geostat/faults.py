@@ -108,7 +108,7 @@ class Steps:
             stops &= shapely.intersects(rays, area)
             tips &= ~stops
             for guest in np.flatnonzero(stops.any(axis=1)):
-                hosts.append((guest, host))
+                hosts.append((int(guest), int(host)))
                 if not tips[guest].any() and guest not in through:
                     through.append(guest)
         return tips, hosts

@@ -4,6 +4,7 @@ The nugget and partial sill enter linearly, so they are solved outright for ever
 anisotropy. The trials lie on a grid that then closes in: there is no starting guess to go wrong.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
 
@@ -39,7 +40,7 @@ def fit_variogram(pairs: Pairs, model: Model = "spherical", **fixed: float) -> V
     classes = _pool(pairs, 1 if fixed.get("ratio") == 1 else SECTORS)
     unit = pairs.cutoff
     # Each axis of the search: its bounds, its first grid's size, and the parameter at a position.
-    axes = {
+    axes: dict[str, tuple[float, float, int, Callable]] = {
         "range": (np.log(classes.distance.min() / unit), np.log(6), 12, lambda u: unit * np.exp(u)),
         "azimuth": (-90.0, 270.0, 17, lambda u: u % 180),
         "ratio": (0.0, np.log(LEAST_RATIO), 4, np.exp),

@@ -46,8 +46,8 @@ class Kriger(RegressorMixin, BaseEstimator):
 
     def fit(
         self,
-        X: ArrayLike,
-        y: ArrayLike,
+        X: np.ndarray,
+        y: np.ndarray,
         error: ArrayLike | None = None,
         source: ArrayLike | None = None,
     ) -> Self:
@@ -94,7 +94,7 @@ class Kriger(RegressorMixin, BaseEstimator):
         return np.column_stack([X, *drift, np.zeros(len(X))])
 
     def predict(
-        self, X: ArrayLike, return_std: bool = False
+        self, X: np.ndarray, return_std: bool = False
     ) -> np.ndarray | tuple[np.ndarray, np.ndarray]:
         """The estimate, and if asked the standard deviation of a new measurement about it."""
         check_is_fitted(self)
@@ -172,7 +172,7 @@ def _rank_sources(source: ArrayLike | None, error: np.ndarray) -> tuple[np.ndarr
     names, labels = np.unique(np.asarray(source).astype(str), return_inverse=True)
     errors = [np.median(error[labels == label]) for label in range(len(names))]
     not_wells = ["well" not in name.lower() for name in names]
-    order = np.lexsort([np.bincount(labels), not_wells, errors])
+    order = np.lexsort(np.array([np.bincount(labels), not_wells, errors]))
     return names[order], np.argsort(order)[labels]
 
 

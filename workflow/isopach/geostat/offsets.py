@@ -119,7 +119,7 @@ class Offsets:
             covariance, nugget = model(logs)
             noise = nugget + error[rows]
             trial = System(covariance, sites[rows], values[rows], noise, lambda _: columns, prior)
-            return -float(trial.solver.log_likelihood)
+            return -float(trial.exact.log_likelihood)
 
         simplex = np.log([[3, 0.5, 0.03], [0.3, 0.5, 0.03], [3, 0.15, 0.03], [3, 0.5, 0.001]])
         options = {"initial_simplex": simplex, "maxfev": 60, "xatol": 0.7, "fatol": 1.0}

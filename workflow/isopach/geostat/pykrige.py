@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -23,7 +22,7 @@ class PyKrigeKriging(RegressorMixin, BaseEstimator):
 
     max_points = 5_000
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
         import pykrige
 
         X, y = validate_data(
@@ -42,7 +41,7 @@ class PyKrigeKriging(RegressorMixin, BaseEstimator):
         return self
 
     def predict(
-        self, X: ArrayLike, return_std: bool = False
+        self, X: np.ndarray, return_std: bool = False
     ) -> np.ndarray | tuple[np.ndarray, np.ndarray]:
         check_is_fitted(self)
         targets = validate_data(self, X, dtype=float, reset=False)

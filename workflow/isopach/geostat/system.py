@@ -46,6 +46,12 @@ class System:
             prior=self.prior,
         )
 
+    @cached_property
+    def exact(self) -> Kriging:
+        """The solver of a system small enough to have a likelihood."""
+        assert isinstance(self.solver, Kriging)
+        return self.solver
+
     def nugget_at(self, sites: np.ndarray) -> float | np.ndarray:
         return self.nugget(sites) if callable(self.nugget) else self.nugget
 

@@ -73,7 +73,7 @@ class Waves:
         cell = np.linalg.norm(structure.metric * [self.x[1], self.y[1]], axis=0).min()
         visible = np.geomspace(1 / extent, 2 * np.pi * max(300 / extent, 1 / cell), 200)
         left = variance_above(structure.model, visible, structure.exponent)
-        finest = visible[min(np.count_nonzero(left > 1e-14) + 1, len(visible) - 1)]
+        finest = visible[min(int(np.sum(left > 1e-14)) + 1, len(visible) - 1)]
         limits = 1e-4 / extent, 1 / extent, finest, 1e3 * finest
         spans = zip(limits, limits[1:], BANDS, strict=False)
         self.edges = np.unique(np.concatenate([np.geomspace(*span) for span in spans]))

@@ -5,7 +5,6 @@ from typing import Annotated, Self
 
 import numpy as np
 from numba import njit
-from numpy.typing import ArrayLike
 from pydantic import Field
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -48,7 +47,7 @@ class InverseDistance(RegressorMixin, BaseEstimator):
         self.ratio = ratio
         self.faults = faults
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
         X, y = validate_data(self, X, y, dtype=float, y_numeric=True, ensure_min_features=2)
         if not (
             0 < self.power <= 20
@@ -65,10 +64,11 @@ class InverseDistance(RegressorMixin, BaseEstimator):
         faults = [Fault(self._scaled(np.array(fault.trace))) for fault in self.faults or ()]
         self._barriers = Barriers(faults) if faults else None
         points = np.column_stack([self._scaled(X), np.ones(len(X)), y, np.zeros(len(X))])
+        self._children: np.ndarray | None
         self.groups_, self._children = (points, None) if len(X) <= MOST_EXACT else _group(points)
         return self
 
-    def predict(self, X: ArrayLike) -> np.ndarray:
+    def predict(self, X: np.ndarray) -> np.ndarray:
         check_is_fitted(self)
         targets = self._scaled(validate_data(self, X, dtype=float, reset=False))
         # A tile takes all its near points singly, so dense points want small tiles.
