@@ -7,7 +7,7 @@ the kernels that a list of arrays does. Importing this module imports Keras.
 
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
@@ -65,12 +65,6 @@ class Program:
         return self.compile()(*arguments)
 
 
-def share_compiling(programs: Iterable[Program]) -> None:
-    """Compile those that no other thread is compiling, so that threads split the list."""
-    for program in programs:
-        program.compile(wait=False)
-
-
 _registry_lock = threading.Lock()
 
 
@@ -106,10 +100,12 @@ def descent(blueprint: Blueprint, loss: str, optimizer: str, batch_size: int) ->
         def step(index: jax.Array, carried: tuple) -> tuple:
             weights, state, scores = carried
             batch = _take(batches, index)
-            _, backward, score = jax.vjp(partial(errors, batch), weights, has_aux=True)
+            _, backward, score = jax.vjp(
+                partial(errors, batch), blueprint.unpack(weights), has_aux=True
+            )
             [weights], state = lax.cond(
                 batch[0, -1] > 0,
-                lambda: update(state, list(backward(np.float32(1))), [weights]),
+                lambda: update(state, [_flat(*backward(np.float32(1)))], [weights]),
                 lambda: ([weights], state),
             )
             scores = lax.dynamic_update_index_in_dim(
@@ -130,9 +126,11 @@ def gradient(blueprint: Blueprint, loss: str, batch_size: int) -> Program:
 
     def total(weights: jax.Array, batches: jax.Array, count: jax.Array) -> jax.Array:
         slope_of = jax.grad(_errors(blueprint, loss), argnums=1, has_aux=True)
+        parts = blueprint.unpack(weights)
 
         def add(index: jax.Array, sums: jax.Array) -> jax.Array:
-            return sums + lax.concatenate(slope_of(_take(batches, index), weights), 0)
+            slopes, score = slope_of(_take(batches, index), parts)
+            return sums + _flat([*slopes, score])
 
         return lax.fori_loop(0, count, add, lax.full((blueprint.size + 2,), 0.0, np.float32))
 
@@ -158,16 +156,21 @@ def _optimizer(name: str, weights: jax.Array) -> keras.Optimizer:
 
 
 def _errors(blueprint: Blueprint, loss: str) -> Callable:
-    """(batch, weights) -> loss, [loss, squared error]. A row is inputs, targets and its share."""
+    """(batch, unpacked) -> loss, [loss, squared error]. A row is inputs, targets and its share."""
     model, inputs = _model(blueprint), blueprint.widths[0]
 
-    def errors(batch: jax.Array, weights: jax.Array) -> tuple[jax.Array, jax.Array]:
-        outputs, _ = model.stateless_call(blueprint.unpack(weights), [], batch[:, :inputs])
+    def errors(batch: jax.Array, parts: list) -> tuple[jax.Array, jax.Array]:
+        outputs, _ = model.stateless_call(parts, [], batch[:, :inputs])
         targets, share = batch[:, inputs:-1], abs(batch[:, -1])
         both = [(LOSSES[name](targets, outputs) * share).sum() for name in (loss, "mse")]
         return both[0], jax.numpy.stack(both)
 
     return errors
+
+
+def _flat(parts: list) -> jax.Array:
+    """Gradients are taken per layer and then joined: through `unpack` each would be padded."""
+    return lax.concatenate([part.ravel() for part in parts], 0)
 
 
 def _take(batches: jax.Array, index: jax.Array) -> jax.Array:

@@ -15,6 +15,7 @@ from isopach.learners.programs import PREDICTION_ROWS, Program, program
 from isopach.parallel import spread
 
 LBFGS_BLOCK = 256  # rows summed at a time: a full batch in pieces that stay in the cache
+STOPPED_BY_CALLBACK = 99  # SciPy's status
 
 
 @dataclass
@@ -139,9 +140,10 @@ def _minimise(
 
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
         sums = total(weights, learning)
-        if np.isfinite(sums).all() and sums[-2] <= ceiling:
+        if np.isfinite(sums).all() and sums[-2] <= 10 * start_loss:
             return sums[-2], sums[:-2]
-        return ceiling, 0 * weights  # an overflow would end the line search; a plateau shortens it
+        # An overflow would end the line search; a plateau makes it step back.
+        return 10 * start_loss, 0 * weights
 
     def record(intermediate_result: OptimizeResult) -> None:
         progress.loss.append(float(intermediate_result.fun))
@@ -149,15 +151,25 @@ def _minimise(
             progress.val_loss.append(float(total(intermediate_result.x, checking)[-2]))
         progress.keep(intermediate_result.x)
 
-    ceiling = 10 * total(progress.weights, learning)[-2]
-    if not np.isfinite(ceiling):
+    start_loss = total(progress.weights, learning)[-2]
+    if not np.isfinite(start_loss):
         progress.weights[:] = np.nan
         return
-    options = {"maxiter": recipe.epochs, "maxfun": np.inf}
-    start = progress.weights.astype(float)
-    minimize(
-        loss_and_gradient, start, jac=True, method="L-BFGS-B", callback=record, options=options
-    )
+    # A steep start leaves a memory of curvature that stalls the search, so restart until settled.
+    weights = progress.weights.astype(float)
+    while left := recipe.epochs - len(progress.loss):
+        options = {"maxiter": left, "maxfun": np.inf}
+        found = minimize(
+            loss_and_gradient,
+            weights,
+            method="L-BFGS-B",
+            jac=True,
+            callback=record,
+            options=options,
+        )
+        if found.status == STOPPED_BY_CALLBACK or not found.fun < 0.999 * start_loss:
+            break
+        weights, start_loss = found.x, found.fun
 
 
 def _batches(table: np.ndarray, batch_size: int) -> np.ndarray:
