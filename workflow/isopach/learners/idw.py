@@ -1,6 +1,7 @@
 """Inverse distance weighting."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import Annotated, Self
 
 import numpy as np
@@ -74,6 +75,16 @@ class InverseDistance(RegressorMixin, BaseEstimator):
         # A tile takes all its near points singly, so dense points want small tiles.
         size = int(np.clip(2_000 * len(targets) / len(self.groups_), 64, 1024))
         return by_tile(self._estimate, targets, 1024 if self._children is None else size, 1)[:, 0]
+
+    def held_out(
+        self, X: np.ndarray, y: np.ndarray, splits: Sequence[np.ndarray]
+    ) -> list[tuple[np.ndarray, None]] | None:
+        """For each array of folds, every row's estimate from the others; None if it needs fits."""
+        if self.faults or len(X) > MOST_EXACT:
+            return None
+        whole = copy(self).fit(X, y)
+        search = *whole.groups_[:, :2].T.copy(), float(self.power), whole._reach
+        return [(_weigh(whole.groups_, fold != fold[:, None], *search), None) for fold in splits]
 
     def _scaled(self, sites: np.ndarray) -> np.ndarray:
         """Written out, so that a well and a target at one place round alike."""

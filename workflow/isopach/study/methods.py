@@ -41,9 +41,14 @@ class Method:
 
     def build(self, settings: dict[str, Any], context: dict[str, Any]) -> Any:
         """The unfitted estimator, given its settings and the parts of `context` that it names."""
-        named = inspect.signature(self.load()).parameters
+        named = _keywords(self.estimator)
         typed = settings_model(self.estimator, SUPPLIED | set(context)).model_validate(settings)
         return self.load()(**dict(typed), **{key: context[key] for key in context if key in named})
+
+
+@cache
+def _keywords(estimator: str) -> frozenset[str]:
+    return frozenset(inspect.signature(resolve_name(estimator)).parameters)
 
 
 @cache

@@ -45,7 +45,7 @@ class Effects:
                 "score": [findings.score_of[each.key] for each in scenarios],
             }
         )
-        self.axes = []
+        self.axes, self._best = [], dict[str, pd.Series]()
         for key, values in sweep.axes.items():
             applies = [
                 key in each.values and (key in sweep.across or each.changed in ("", key))
@@ -67,7 +67,9 @@ class Effects:
 
     def best(self, axis: Axis) -> pd.Series:
         """The lowest score at each level."""
-        return self.contenders(axis).groupby(0)["score"].min()
+        if axis.key not in self._best:
+            self._best[axis.key] = self.contenders(axis).groupby(0)["score"].min()
+        return self._best[axis.key]
 
     def spread(self, axis: Axis) -> float:
         best = self.best(axis)

@@ -3,8 +3,9 @@
 import hashlib
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ BATCHES = f"{STATE}/batches"
 RESULTS = store.TABLE, store.PARQUET, store.SUMMARY, layout.REPORT
 
 _PREPARE_SECONDS = 0.3  # of one small case
-_WORTH_A_JOB = 1.0  # seconds
+_WORTH_A_JOB, _WORTH_A_RUN = 1.0, 0.1  # seconds
 _RUNS_A_JOB = 8
 
 
@@ -72,7 +73,7 @@ def pack(plan: Plan, folder: Path, cores: int) -> Work:
     seconds = {each.key: effort.seconds(studies[each.case], each.method) for each in waiting}
     costs = [(each, seconds[each.key] * size[each.case]) for each in waiting]
     count = _count(costs, length, cores)
-    for scenarios in _deal(_runs(costs, count * _RUNS_A_JOB), count):
+    for scenarios in _deal(_runs(costs, count), count):
         names = list(dict.fromkeys(each.case for each in scenarios))
         work.add(
             "batch",
@@ -107,14 +108,19 @@ def _count(costs: Iterable[tuple[Any, float]], length: float, cores: int) -> int
     return min(cores * math.ceil(total / length / cores), math.ceil(total / _WORTH_A_JOB))
 
 
-def _runs(costs: list[tuple[Scenario, float]], count: int) -> list[list[tuple[Scenario, float]]]:
-    """Neighbours stay together, since they share a compiled network; then they go case by case."""
-    share, filled = sum(cost for _, cost in costs) / max(count, 1), 0.0
-    runs = defaultdict(list)
-    for scenario, cost in costs:
-        runs[scenario.label, filled // share].append((scenario, cost))
-        filled += cost
-    return [sorted(run, key=lambda each: each[0].case) for run in runs.values()]
+def _runs(costs: list[tuple[Scenario, float]], jobs: int) -> Iterator[list[tuple[Scenario, float]]]:
+    """Each method's scenarios, cut into a few equal runs for every job.
+
+    Neighbours stay together, since they share a compiled network. A run goes case by case.
+    """
+    for _, group in groupby(costs, lambda each: each[0].label):
+        own = list(group)
+        ends = list(accumulate(cost for _, cost in own))
+        count = min(jobs * _RUNS_A_JOB, math.ceil(ends[-1] / _WORTH_A_RUN))
+        runs = defaultdict(list)
+        for (scenario, cost), end in zip(own, ends, strict=True):
+            runs[int((end - cost / 2) / ends[-1] * count)].append((scenario, cost))
+        yield from (sorted(run, key=lambda each: each[0].case) for run in runs.values())
 
 
 def _deal(runs: Iterable[Sequence[tuple[Any, float]]], count: int) -> list[list[Any]]:

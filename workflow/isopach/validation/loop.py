@@ -25,9 +25,7 @@ def fit(estimator: Estimator, samples: Samples, seed: int) -> Estimator:
     copy = clone(estimator)
     if "random_state" in copy.get_params(deep=False):
         copy.set_params(random_state=seed)
-    named = inspect.signature(copy.fit).parameters
-    extras = {name: values for name, values in samples.extras.items() if name in named}
-    return copy.fit(samples.inputs, samples.target, **extras)
+    return copy.fit(samples.inputs, samples.target, **_extras(copy, samples))
 
 
 def predict(fitted: Estimator, inputs: np.ndarray, like: Samples) -> Prediction:
@@ -40,8 +38,7 @@ def predict(fitted: Estimator, inputs: np.ndarray, like: Samples) -> Prediction:
         mean, std = fitted.predict(inputs, return_std=True)
     else:
         mean, std = fitted.predict(inputs), None
-    mean = np.asarray(mean, dtype=float)
-    return Prediction(mean if like.lower_bound is None else np.maximum(mean, like.lower_bound), std)
+    return _bounded(mean, std, like)
 
 
 def cross_validate(
@@ -51,6 +48,11 @@ def cross_validate(
 
     A `label` names the method in progress messages.
     """
+    if hasattr(estimator, "held_out") and not _extras(estimator, samples):
+        found = estimator.held_out(samples.inputs, samples.target, [each.fold for each in splits])
+        if found:
+            pairs = zip(found, splits, strict=True)
+            return [_bounded(mean, std, samples)[split.tested] for (mean, std), split in pairs]
     folds = [(split, fold) for split in splits for fold in np.unique(split.fold[split.tested])]
     tick = _progress(label, len(folds))
 
@@ -64,6 +66,16 @@ def cross_validate(
 
     done = list(zip(folds, spread(run, folds), strict=True))
     return [_gather(split, [part for (of, _), part in done if of is split]) for split in splits]
+
+
+def _extras(estimator: Estimator, samples: Samples) -> dict[str, np.ndarray]:
+    named = inspect.signature(estimator.fit).parameters if samples.extras else ()
+    return {name: values for name, values in samples.extras.items() if name in named}
+
+
+def _bounded(mean: np.ndarray, std: np.ndarray | None, like: Samples) -> Prediction:
+    mean = np.asarray(mean, dtype=float)
+    return Prediction(mean if like.lower_bound is None else np.maximum(mean, like.lower_bound), std)
 
 
 def _gather(split: Split, by_fold: list[Prediction]) -> Prediction:
