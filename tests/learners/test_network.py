@@ -92,13 +92,13 @@ def test_lbfgs_with_identity_activation_finds_the_least_squares_plane():
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-@pytest.mark.parametrize("activation", ["logistic", "exponential"])
+@pytest.mark.parametrize("activation", ["logistic", "tanh"])
 def test_lbfgs_fits_as_closely_as_scikit_learn(activation):
     xy, depth = synthetic_wells(500)
     X, y = (xy - xy.mean(0)) / xy.std(0), (depth - depth.mean()) / depth.std()
     y += np.random.default_rng(3).normal(0, 0.2, 500)
     ours = Network((6,), activation=activation, optimizer="lbfgs", validation_split=0)
-    peer = MLPRegressor(hidden_layer_sizes=(6,), activation="logistic", solver="lbfgs")
+    peer = MLPRegressor(hidden_layer_sizes=(6,), activation=activation, solver="lbfgs")
     peer.set_params(max_iter=100, random_state=0)
     assert ours.fit(X, y).score(X, y) > peer.fit(X, y).score(X, y) - 0.005
 

@@ -41,8 +41,10 @@ class Blueprint:
     def draw_weights(self, rng: np.random.Generator) -> np.ndarray:
         """Keras's default start, Glorot-uniform kernels and zero biases, drawn without JAX."""
         weights = np.zeros(self.size, np.float32)
-        for kernel in self.unpack(weights)[::2]:
+        for kernel, name in zip(self.unpack(weights)[::2], (*self.activations, None), strict=True):
             limit = np.sqrt(6 / sum(kernel.shape))
+            if name == "exponential":
+                limit /= 10  # or one outlying row starts with a loss that training cannot leave
             kernel[:] = rng.uniform(-limit, limit, kernel.shape)
         return weights
 
