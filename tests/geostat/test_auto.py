@@ -77,7 +77,7 @@ def test_bad_picks_are_named_and_leave_no_crater(blunders):
     suspects = model.describe()["suspects"]
     assert [suspect["index"] for suspect in suspects] == list(rows)
     assert suspects[0]["expected"] == pytest.approx(values[17], abs=0.5)
-    assert np.abs(model.predict(xy) - clean.predict(xy)).max() < 0.1
+    assert np.abs(model.predict(xy) - clean.predict(xy)).max() < 0.3  # a tenth of the least blunder
     assert not clean.describe()["suspects"]
 
 

@@ -39,7 +39,7 @@ def describe(model: Model, weights: dict[Candidate, float], rows: np.ndarray) ->
         *_of_structures(data.model({best: 1.0}), best, stretch * model.inflation),
         *_of_dip(dip, kriging, data.length),
         *_of_variability(model, stretch),
-        *_of_errors(diagnostics, data.spread, len(suspects)),
+        *_of_errors(diagnostics, len(suspects)),
     ]
     return {
         "explanation": sentences if np.ptp(data.values) else ["Every point has the same value."],
@@ -130,7 +130,7 @@ def _of_variability(model: Model, stretch: float) -> Iterator[str]:
         yield f"Values vary more where they are {side}."
 
 
-def _of_errors(diagnostics: dict[str, float], spread: float, suspects: int) -> Iterator[str]:
+def _of_errors(diagnostics: dict[str, float], suspects: int) -> Iterator[str]:
     yield (
         f"Left out in turn, a point is missed by {_round(diagnostics['mae'])} [value] on average. "
         "That flatters the model a little, since it was fitted to them all."
@@ -142,8 +142,6 @@ def _of_errors(diagnostics: dict[str, float], spread: float, suspects: int) -> I
             else f"{suspects} points disagree with their"
         )
         yield f"{count} neighbours far beyond chance. The map gives such suspects little weight."
-    elif diagnostics["rmse"] > 0.95 * spread:
-        yield "The points say little about their neighbours, so the map stays close to their mean."
 
 
 def _point(direction: np.ndarray) -> int:
