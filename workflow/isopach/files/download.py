@@ -13,9 +13,11 @@ def fetch(url: str, checksum: str) -> Path:
     """The local copy of a file: from under `ISOPACH_DATA`, from the cache, or else downloaded."""
     name = PurePosixPath(unquote(urlsplit(url).path)).name or "download"
     if folder := os.environ.get("ISOPACH_DATA"):
-        for path in sorted(Path(folder).rglob(glob.escape(name))):
-            if path.is_file() and sha256(path) == checksum:
-                return path
+        # Under its own name, or else renamed.
+        for pattern in glob.escape(name), "*" + glob.escape(Path(name).suffix or name):
+            for path in sorted(Path(folder).rglob(pattern)):
+                if path.is_file() and sha256(path) == checksum:
+                    return path
 
     import pooch
 
