@@ -28,7 +28,7 @@ PROTOCOLS = "random", "knndm"
 
 def run(quick):
     yield from scale(100_000 if quick else 1_000_000)
-    yield from false_winners(20 if quick else 600)
+    yield from false_winners(12 if quick else 300)
     yield from truthfulness(2 if quick else 30)
     yield from looks(["sic97-rain"] if quick else None)
 

@@ -45,10 +45,11 @@ def numbers(stored: np.ndarray, fresh: np.ndarray, allowed: Any, what: str) -> s
     wrong = np.flatnonzero(~np.isclose(stored, fresh, rtol=0, atol=allowed, equal_nan=True))
     if not len(wrong):
         return None
-    at = f" at {len(wrong):,} of {stored.size:,} values, first" if stored.size > 1 else ""
-    return (
-        f"{what} differs{at}: {stored.flat[wrong[0]]:.12g}, recomputed {fresh.flat[wrong[0]]:.12g}"
+    where = (
+        f" in {len(wrong):,} of {stored.size:,} values; the first" if stored.size > 1 else ": it"
     )
+    ours, theirs = stored.flat[wrong[0]], fresh.flat[wrong[0]]
+    return f"{what} differs{where} is {ours:.12g}, and recomputes as {theirs:.12g}"
 
 
 def allowance(fresh: np.ndarray, tolerance: float) -> float:

@@ -16,6 +16,7 @@ from isopach.study import layout
 
 METADATA = "ro-crate-metadata.json"
 SPECIFICATION = "https://w3id.org/ro/crate/1.1"
+_TERMS = {"sha256": "https://schema.org/sha256"}  # which that version's context lacks
 
 
 def check_room(path: Path) -> None:
@@ -39,9 +40,6 @@ def write_crate(folder: Path, path: Path) -> None:
         archive.writestr(METADATA, json.dumps(content, indent=1))
         for name in names:
             archive.write(folder / name, name)
-
-
-_TERMS = {"sha256": "https://schema.org/sha256"}
 
 
 def _graph(folder: Path, names: list[str]) -> list[dict[str, Any]]:
