@@ -3,17 +3,7 @@
 from isopach.steps.worker import execute
 
 
-def outputs(job):
-    # Results appear by rename, so Snakemake need not delete them first, and a failure keeps them.
-    kept = {path: update(path) for path in job.outputs}
-    for path in job.captions:
-        kept[path] = report(
-            kept[path],
-            caption="caption.rst",
-            category="Figures" if path.startswith("figures/") else "Results",
-            labels={"name": Path(path).stem},
-        )
-    return list(kept.values())
+include: "outputs.smk"
 
 
 for job in run.jobs:

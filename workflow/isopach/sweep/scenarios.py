@@ -10,7 +10,7 @@ from typing import Any
 
 from isopach.errors import InputError, suggest
 from isopach.home import DEFAULT_STUDY
-from isopach.kinds import parse_study
+from isopach.kinds import kind_named, parse_study
 from isopach.steps.fingerprint import fingerprint
 from isopach.study.loading import explained, read_yaml
 from isopach.study.methods import Entry
@@ -190,6 +190,10 @@ def _base(sweep: Sweep, path: Path) -> dict[str, Any]:
         for key, values in sweep.axes.items()
     }
     own = {key: value for key, value in (sweep.set | first).items() if not label_of(key)}
+    kind = kind_named(str(given.get("kind", "surface")))
+    for key in own:
+        if key.partition(".")[0] in kind.METHODS.keys() - kind.model_fields.keys():
+            raise InputError(f"{key} is a method's setting: write methods.{key}.")
     study = parse_study(_changed(given, own), path)
     varied = [label for key in sweep.axes if (label := label_of(key))]
     labels = dict.fromkeys(sweep.methods or varied or study.methods)

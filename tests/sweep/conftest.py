@@ -1,0 +1,47 @@
+import signal
+from pkgutil import resolve_name
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+from isopach.sweep import setup
+from isopach.sweep.packing import pack
+from isopach.sweep.scenarios import expand
+from isopach.sweep.settings import load_sweep
+
+STUDY = {"data": {"file": "wells.csv"}, "validation": {"protocols": ["random"]}}
+
+
+@pytest.fixture
+def plan_of(tmp_path):
+    """Write a sweep of 60 synthetic wells, and return its plan."""
+    rng = np.random.default_rng(0)
+    x, y = rng.uniform(0, 5000, (2, 60))
+    value = 100 + 30 * np.sin(x / 900) + y / 200 + rng.normal(0, 2, 60)
+    pd.DataFrame({"x": x, "y": y, "value": value}).to_csv(tmp_path / "wells.csv", index=False)
+
+    def plan(**keys):
+        path = tmp_path / "trial.yaml"
+        path.write_text(yaml.safe_dump({"study": STUDY} | keys, sort_keys=False))
+        return expand(load_sweep(path), path)
+
+    return plan
+
+
+@pytest.fixture
+def work_through(tmp_path):
+    """Do a plan's jobs in this process, up to the summary, and return them."""
+    handlers = {stop: signal.getsignal(stop) for stop in (signal.SIGINT, signal.SIGTERM)}
+
+    def run(plan, folder=tmp_path / "out", cores=1):
+        work = pack(plan, folder, cores)
+        setup.claim(folder, plan, work)
+        for job in work.jobs[:-1]:
+            resolve_name(job.task.call)(folder, job.task.argument)
+        return work
+
+    yield run
+    for stop, handler in handlers.items():
+        signal.signal(stop, handler)
