@@ -56,7 +56,7 @@ class Likelihood:
         self.blocks = conditioned_blocks(
             sites[:, :2], BLOCK, np.clip(len(sites) // 500, 2, MOST_BLOCKS)
         )
-        # In log likelihood: a ten-thousandth or so for each site that the blocks judge.
+        # A gain in log likelihood too small to chase; it grows with the sites judged.
         self.tolerance = 0.03 + 2e-4 * sum(sign * len(rows) for rows, sign in self.blocks)
 
     def fit(self, start: Candidate) -> Candidate:

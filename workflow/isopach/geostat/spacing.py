@@ -24,9 +24,9 @@ def spacings(points: np.ndarray) -> np.ndarray:
             code |= (cells[:, axis] >> level & 1) << (level * dimensions + axis)
     order = np.argsort(code, kind="stable")
     differing_bits = np.frexp(code[order[1:]] ^ code[order[:-1]])[1]
-    level = np.concatenate([[LEVELS], (differing_bits - 1) // dimensions])
+    levels = np.concatenate([[LEVELS], (differing_bits - 1) // dimensions])
     result = np.empty(len(points))
-    result[order] = extent * 2.0 ** (level - LEVELS)
+    result[order] = extent * 2.0 ** (levels - LEVELS)
     return result
 
 

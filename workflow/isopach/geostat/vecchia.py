@@ -167,7 +167,7 @@ class Vecchia:
             return
         gaps = box.gaps(self._points.take(box.sites, axis=1))
         remoteness = np.sqrt((gaps**2).sum(axis=0)) / self._spacing[box.sites]
-        inside = np.count_nonzero(remoteness == 0)
+        inside = int(np.count_nonzero(remoteness == 0))
         # A heap of sites at one place cannot be parted, and is solved whole.
         is_last = inside <= INSIDE or box.half_width.max() < self._spacing.min()
         kept = inside + (around if is_last else 4 * around)
