@@ -64,6 +64,11 @@ def panels(
     return figure, [first, *(figure.add_subplot(grid[i], **shared) for i in range(1, count))]
 
 
+def legend_above(figure: Figure, axes: Axes) -> None:
+    """One panel's legend, in a line above all the panels."""
+    figure.legend(*axes.get_legend_handles_labels(), loc="upper left", ncols=8, borderaxespad=0)
+
+
 def save(results: Results, name: str, figure: Figure) -> None:
     """Save one of a study's figures."""
     save_in(results.folder, name, figure, results.study.figures, results.dataset.synthetic)
