@@ -59,6 +59,9 @@ def train(
     compiled = training_program(blueprint, recipe, len(table))
     progress = Progress(blueprint.draw_weights(rng), recipe.patience)
     if recipe.optimizer == "lbfgs":
+        # Zero biases are a saddle for odd activations, and there is no batch noise to leave it by.
+        for bias in blueprint.unpack(progress.weights)[1:-1:2]:
+            bias[:] = rng.uniform(-0.5, 0.5, bias.shape)
         _minimise(compiled, recipe, table, validation, progress)
     else:
         with suppress(StopIteration):
