@@ -86,7 +86,7 @@ def test_constant_values_and_points_on_a_line_get_a_warning(ingested):
         ),
         (table(), {"faults": "x,y\n1000,2000\n3000,4000\n"}, "do not overlap"),
         (table(), {"grid": {"extent": [0, 0, 10, 10]}}, "do not overlap"),
-        (table(), {"grid": {"cell": 0.025}}, r"--cell.*such as 7.5"),
+        (table(), {"grid": {"cell": 0.025}}, r"--cell.*such as 10"),
         (table(), {"grid": {"cell": 25_000}}, "--cell"),
         (table(), {"sample": 31}, "only 30 points"),
         (table(), {"export": {"interval": 1e-3}}, "--interval"),

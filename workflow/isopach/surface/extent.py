@@ -9,9 +9,9 @@ from isopach.files.grid import Grid
 from isopach.surface.inputs import GridSettings
 
 MAX_NODES = 16_000_000
-_USUAL_NODES = 250_000  # the most that a default cell gives
+_USUAL_NODES = 100_000  # the fewest that a default cell gives
 _MARGIN = 0.04  # of the data's longer side
-_ROUND = (1, 1.5, 2, 2.5, 3, 4, 5, 7.5, 10)
+_ROUND = (7.5, 5, 4, 3, 2.5, 2, 1.5, 1, 0.75)
 
 
 def choose_grid(
@@ -28,7 +28,7 @@ def choose_grid(
         low, high = cover.min(axis=0) - pad, cover.max(axis=0) + pad
     whole = np.prod(high - low)
     finer = np.clip(whole / (4 * inside), 1, 4) if inside else 1
-    usual = _round_up(math.sqrt(whole / (finer * _USUAL_NODES)))
+    usual = _round_down(math.sqrt(whole / (finer * _USUAL_NODES)))
     cell = settings.cell or usual
     coarse = 2 * cell > (high - low).max()
     if not settings.extent:
@@ -46,6 +46,6 @@ def choose_grid(
     return Grid(west, south, cell, int(columns), int(rows))
 
 
-def _round_up(size: float) -> float:
+def _round_down(size: float) -> float:
     exponent = math.floor(math.log10(size))
-    return next(step for lead in _ROUND if (step := float(f"{lead}e{exponent}")) >= size)
+    return next(step for lead in _ROUND if (step := float(f"{lead}e{exponent}")) <= size)

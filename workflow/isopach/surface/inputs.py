@@ -67,7 +67,7 @@ class GridSettings(Settings):
     """The map's grid, in the unit of the map's coordinates."""
 
     cell: Positive | None = None
-    """The side of a cell; unless given, a round size that makes 110,000 to 250,000 nodes."""
+    """The side of a cell; unless given, a round size that makes 100,000 to 225,000 nodes."""
     extent: tuple[float, float, float, float] | None = None
     """West, south, east and north edges; unless given, round the boundary or else the data."""
 
