@@ -121,7 +121,12 @@ class OrdinaryKriging(Kriger):
                 f"So smooth a model is unstable with a nugget of {asked:g}: "
                 f"it was raised to {fitted.nugget:.3g}."
             )
-        if not self.variogram and self.ratio is None and fitted.ratio == 1:
+        if not self.variogram and fitted.partial_sill < 0.01 * fitted.nugget:
+            notes.append(
+                "The variogram is all nugget, so kriging with it gives a flat map: the values have "
+                "no spatial structure, or a few extreme ones hide it."
+            )
+        elif not self.variogram and self.ratio is None and fitted.ratio == 1:
             notes.append("No direction is clearly more continuous, so the variogram is isotropic.")
         if not self.variogram and self.range is None and fitted.range > pairs.diagonal:
             notes.append(
