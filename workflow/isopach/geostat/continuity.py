@@ -1,7 +1,11 @@
-"""Fit covariances in three dimensions, and with them the anisotropy, by restricted likelihood."""
+"""Fit covariances in three dimensions, and with them the anisotropy.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+Likelihood is ruled by the short steps down each hole, which says little about the ground between
+holes. So a fit may instead minimise the error of predicting each hole from the others.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import minimize
@@ -13,16 +17,20 @@ from isopach.geostat.kriging import Kriging
 from isopach.geostat.shapes import matern_rate
 from isopach.parallel import spread
 
-PATCHES, PATCH_SITES, PATCH_HOLES = 4, 360, 30
+PATCHES, PATCH_SITES, PATCH_HOLES = 4, 256, 40
 LEAST_NUGGET = 1e-4  # of the variance
+_TRUST = 0.3  # in the data, against the prior: patches share holes, and rock is not Gaussian
 
 # A start's metric is changed by six numbers: the logs of three stretches, a shear within the
 # layering and two tilts of it. Each row below is a way to move them, one prior deviation long.
 _SCALE, _FLATTEN = [2, 2, 2, 0, 0, 0], [0, 0, 2, 0, 0, 0]
 SCALED = np.array([_SCALE], dtype=float)
 FLATTENED = np.array([_SCALE, _FLATTEN], dtype=float)
-TURNED = np.vstack([FLATTENED, [0.15, -0.15, 0, 0, 0, 0], np.diag([0, 0, 0, 0.3, 2, 2])[3:]])
+TURNED = np.vstack([FLATTENED, [0.1, -0.1, 0, 0, 0, 0], np.diag([0, 0, 0, 0.2, 1, 1])[3:]])
 _SHEARS = np.tril_indices(3, -1)
+
+# A cost, and its derivative in each entry of the covariance matrix.
+Criterion = Callable[[Kriging, Holes], tuple[float, np.ndarray]]
 
 
 @dataclass(frozen=True)
@@ -40,8 +48,26 @@ class Continuity:
     nugget: float
 
 
+def likelihood(kriging: Kriging, patch: Holes) -> tuple[float, np.ndarray]:
+    """Negative, logged and restricted: Rasmussen and Williams (2006), equation 5.9."""
+    pull = (kriging.precision - kriging.weights @ kriging.weights.T) / 2
+    return (kriging.log_determinant + kriging.misfit.sum()) / 2, pull
+
+
+def hole_error(kriging: Kriging, patch: Holes) -> tuple[float, np.ndarray]:
+    """Of the squared errors with each hole left out. It leaves the sill undecided."""
+    if patch.count < 3:
+        return likelihood(kriging, patch)
+    precision, same_hole = kriging.precision, patch.hole[:, None] == patch.hole
+    within = np.linalg.inv(precision * same_hole)
+    errors = within @ kriging.weights
+    back, total = within @ errors, np.sum(errors**2) + 1e-6
+    pull = precision @ ((same_hole * (back @ errors.T)) @ precision - back @ kriging.weights.T)
+    return len(patch) * np.log(total) / 2, (pull + pull.T) * (len(patch) / total / 2)
+
+
 def fit_anisotropy(holes: Holes) -> Anisotropy:
-    """The ellipsoid of the likeliest exponential covariance, from the best of many attitudes."""
+    """The ellipsoid under which holes best predict each other, from the likeliest of many."""
     fit = _Fit(holes)
     if not fit.patches:
         return Anisotropy()
@@ -52,50 +78,54 @@ def fit_anisotropy(holes: Holes) -> Anisotropy:
         for azimuth in range(0, 180 if dip == 90 else 360, step)
     ]
     metrics = [each.metric / fit.width for each in flat + tilted]
-    best = metrics[np.argmin(spread(fit.rough_cost, metrics))]
-    return Anisotropy.of_metric(fit.run([Start(best, TURNED)]).covariance.structures[0].metric)
+    best = Start(metrics[np.argmin(spread(fit.rough_cost, metrics))], TURNED)
+    return Anisotropy.of_metric(fit.run([best], hole_error).covariance.structures[0].metric)
 
 
-def fit_continuity(holes: Holes, *parts: tuple[float, np.ndarray, float]) -> Continuity:
+def fit_continuity(
+    holes: Holes, parts: Sequence[tuple[float, float]], moves: np.ndarray, criterion: Criterion
+) -> Continuity:
     """Nested structures, in coordinates that are already isotropic.
 
-    Each part is a first range as a share of the area's width, its `moves`, and its smoothness.
+    Each part is a first range, as a share of the area's width, and a smoothness: 0.5 or 1.5.
     """
     fit = _Fit(holes)
-    return fit.run([Start(np.eye(3) / (share * fit.width), *rest) for share, *rest in parts])
+    starts = [Start(np.eye(3) / (share * fit.width), moves, smooth) for share, smooth in parts]
+    return fit.run(starts, criterion)
 
 
 class _Fit:
-    """All variables share one covariance; the likelihood is that of a few patches of holes."""
+    """All variables share one covariance, which is judged on a few patches of holes."""
 
     def __init__(self, holes: Holes) -> None:
         holes = holes.samples
         self.variance = holes.values.var(axis=0).sum() or 1.0
         patches = [holes[rows] for rows in holes.patches(PATCHES, PATCH_SITES, PATCH_HOLES)]
         self.patches = [
-            (each.sites - each.sites[0], (each.values - each.values[0]) / self.variance**0.5)
+            replace(
+                each,
+                sites=each.sites - each.sites[0],
+                values=(each.values - each.values[0]) / self.variance**0.5,
+            )
             for each in patches
             if np.ptp(each.values, axis=0).any()
         ]
-        widths = [np.linalg.norm(np.ptp(sites, axis=0)) for sites, _ in self.patches]
+        widths = [np.linalg.norm(np.ptp(each.sites, axis=0)) for each in self.patches]
         self.width = max(widths, default=0.0) or 1.0
 
     def rough_cost(self, metric: np.ndarray) -> float:
-        """Of one structure with its likeliest sill, on part of each patch."""
+        """The likelihood of one structure with its best sill, on part of each patch."""
         covariance = Covariance(Structure("matern", 1.0, metric, 0.5))
-        fits = [
-            Kriging(covariance, sites[::step], values[::step], noise=0.1)
-            for sites, values in self.patches
-            for step in [1 + len(sites) // 200]
-        ]
+        parts = [each[np.arange(0, len(each), 1 + len(each) // 200)] for each in self.patches]
+        fits = [Kriging(covariance, each.sites, each.values, noise=0.1) for each in parts]
         freedom = sum(each.degrees_of_freedom for each in fits)
         misfit = sum(each.misfit.sum() for each in fits) + 1e-12
         return sum(each.log_determinant for each in fits) + freedom * np.log(misfit)
 
-    def run(self, starts: Sequence[Start]) -> Continuity:
+    def run(self, starts: Sequence[Start], criterion: Criterion) -> Continuity:
         cuts = np.cumsum([1, *(1 + len(start.moves) for start in starts)])
-        # Scaled so that the optimiser's first step is a modest one.
-        rows = sum(len(sites) for sites, _ in self.patches) + 1
+        # The cost is scaled by this, so that the optimiser's first step is a modest one.
+        rows = _TRUST * sum(map(len, self.patches)) + 1
 
         def model(deviates: np.ndarray, variance: float) -> Continuity:
             nugget, *parts = np.split(deviates, cuts[:-1])
@@ -113,8 +143,8 @@ class _Fit:
 
         def objective(deviates: np.ndarray) -> tuple[float, np.ndarray]:
             fitted = model(deviates, 1.0)
-            terms = spread(lambda patch: _cost(fitted, starts, *patch), self.patches)
-            total = sum(terms, np.concatenate([[deviates @ deviates / 2], deviates]))
+            terms = spread(lambda patch: _cost(fitted, starts, patch, criterion), self.patches)
+            total = _TRUST * sum(terms) + np.concatenate([[deviates @ deviates / 2], deviates])
             return total[0] / rows, total[1:] / rows
 
         options = {"maxfun": 40, "ftol": 0.05 / rows, "gtol": 0.3 / rows}
@@ -130,17 +160,18 @@ def _change(numbers: np.ndarray) -> np.ndarray:
 
 
 def _cost(
-    model: Continuity, starts: Sequence[Start], sites: np.ndarray, values: np.ndarray
+    model: Continuity, starts: Sequence[Start], patch: Holes, criterion: Criterion
 ) -> np.ndarray:
-    """The negative log likelihood, then its gradient: Rasmussen and Williams (2006), eq. 5.9."""
-    kriging = Kriging(model.covariance, sites, values, noise=model.nugget)
-    pull = (kriging.precision - kriging.weights @ kriging.weights.T) / 2
-    cost = (kriging.log_determinant + kriging.misfit.sum()) / 2
+    """The cost, then its gradient: in the nugget, and in each structure's sill and moves."""
+    sites = patch.sites
+    cost, pull = criterion(
+        Kriging(model.covariance, sites, patch.values, noise=model.nugget), patch
+    )
     result = [cost, 2 * (model.nugget - LEAST_NUGGET) * pull.trace()]
     for structure, start in zip(model.covariance.structures, starts, strict=True):
         terms, rate = pull * structure(sites, sites), matern_rate(structure.exponent)
         result.append(2 * terms.sum())
-        # The slope of the shape over distance and over the shape itself.
+        # The slope of the shape, over distance and over the shape itself.
         distance = distances(sites, sites, structure.metric)
         if structure.exponent == 0.5:
             terms *= np.divide(-rate, distance, out=distance, where=distance > 1e-9)

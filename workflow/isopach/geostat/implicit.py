@@ -1,20 +1,27 @@
 """Models of a solid on the kriging engine: radial basis functions, Gaussian processes, kriging."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from isopach.geostat.calibration import best_floor, clipped
-from isopach.geostat.continuity import FLATTENED, SCALED, Continuity, fit_continuity
+from isopach.geostat.continuity import (
+    FLATTENED,
+    SCALED,
+    Continuity,
+    fit_continuity,
+    hole_error,
+    likelihood,
+)
 from isopach.geostat.covariance import Covariance, Structure
 from isopach.geostat.holes import Holes
 from isopach.geostat.solid import SolidModel, UnitModel, ValueModel
 from isopach.geostat.vecchia import solver_for
 
-# A rough structure between neighbouring holes, and a smooth one across the area. Each may be
-# flatter than the anisotropy, as lenses within a layered sequence are.
-NESTED = ((0.1, FLATTENED, 0.5), (1.0, FLATTENED, 1.5))
+# First ranges and smoothnesses. Nested: a rough local structure, and a smooth regional one.
+_NESTED = ((0.1, 0.5), (1.0, 1.5))
+_SINGLE = ((0.5, 0.5),)
 
 
 class Kriged:
@@ -51,13 +58,20 @@ class _Radial(SolidModel):
 
 
 class Fitted(SolidModel):
-    """Kriging under a covariance of these `structures`, fitted to all domains together."""
+    """Kriging under a covariance that is fitted to all domains together."""
 
     has_std = True
-    structures: ClassVar[tuple[tuple[float, np.ndarray, float], ...]] = ((0.5, SCALED, 1.5),)
 
     def _prepare(self, holes: Holes) -> None:
-        self.continuity_ = fit_continuity(holes, *self.structures)
+        self.continuity_ = fit_continuity(holes, _NESTED, self._moves(), likelihood)
+
+    def _between_holes(self, holes: Holes) -> Continuity:
+        """The exponential covariance that best predicts one hole from the others."""
+        return fit_continuity(holes, _SINGLE, self._moves(), hole_error)
+
+    def _moves(self) -> np.ndarray:
+        """A given anisotropy is kept. A fitted one may be flatter at one scale than at another."""
+        return SCALED if self.anisotropy or self.ignore == "anisotropy" else FLATTENED
 
     def _fit_domain(self, holes: Holes) -> Any:
         return Kriged(holes, self.continuity_)
@@ -90,7 +104,10 @@ class GaussianUnits(Fitted, UnitModel):
 class IndicatorKriging(Fitted, UnitModel):
     """Ordinary kriging of each unit's indicator, under one fitted exponential variogram."""
 
-    structures = ((0.5, SCALED, 0.5),)
+    has_std = False
+
+    def _prepare(self, holes: Holes) -> None:
+        self.continuity_ = self._between_holes(holes)
 
     def _fit_domain(self, holes: Holes) -> Kriged:
         return Kriged(holes.samples, self.continuity_)
@@ -117,11 +134,49 @@ class GaussianValues(Fitted, ValueModel):
 
     def _calibrate(self, holes: Holes) -> None:
         columns, tested = self._held_out(holes)
-        errors = (tested.values[:, 0] - columns[:, 0]) / columns[:, 1] if len(tested) else 1.0
-        self.inflation_ = float(np.sqrt(np.mean(np.square(errors))))
+        self.inflation_ = self._inflation(columns, tested.values) if len(tested) else 1.0
+
+    def _inflation(self, columns: np.ndarray, values: np.ndarray) -> float:
+        return float(np.sqrt(np.mean(((values - self._finish(columns)) / columns[:, 1:2]) ** 2)))
+
+
+class Paired:
+    """The columns of a `close` field, which keeps to the holes, and the estimates of a `broad` one,
+    which predicts between them."""
+
+    def __init__(self, close: Kriged, broad: Kriged) -> None:
+        self.close, self.broad = close, broad
+
+    def predict(self, sites: np.ndarray) -> np.ndarray:
+        return np.hstack([self.close.predict(sites), self.broad.solver.predict(sites)])
+
+    def held_out(self) -> np.ndarray:
+        return np.hstack([self.close.held_out(), self.broad.held_out()[:, :-1]])
+
+
+def nearness(std: np.ndarray, held_out_std: float) -> np.ndarray:
+    """From 0, as far from the holes as validation was, to 1 on a sample without noise."""
+    return np.clip(1 - (std / held_out_std) ** 2, 0, 1)
 
 
 class AutoValues(GaussianValues):
-    """A Gaussian process of two nested structures, one local and one regional."""
+    """The Gaussian process, blended with kriging that is tuned to predict whole holes."""
 
-    structures = NESTED
+    def _prepare(self, holes: Holes) -> None:
+        super()._prepare(holes)
+        self.broad_, self.share_, self.usual_std_ = self._between_holes(holes), 0.0, 1.0
+
+    def _fit_domain(self, holes: Holes) -> Paired:
+        return Paired(Kriged(holes, self.continuity_), Kriged(holes, self.broad_))
+
+    def _inflation(self, columns: np.ndarray, values: np.ndarray) -> float:
+        close, std, broad = columns.T
+        step = broad - close
+        best = step @ (values[:, 0] - close) / (step @ step or 1)
+        self.share_ = (np.clip(best, 0, 1) + 0.5) / 2  # halfway to equal shares, since it is noisy
+        self.usual_std_ = np.quantile(std, 0.1)
+        return super()._inflation(columns, values)
+
+    def _finish(self, columns: np.ndarray) -> np.ndarray:
+        close, std, broad = np.hsplit(columns, 3)
+        return close + self.share_ * (1 - nearness(std, self.usual_std_)) * (broad - close)

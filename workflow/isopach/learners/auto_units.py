@@ -2,7 +2,8 @@
 
 Three opinions are mixed:
 
-1. Kriged indicators, and a radial basis function of distance to the contacts, in one softmax.
+1. A softmax of kriged fields: the indicators under the likeliest covariance, and the indicators and
+   the distances to contacts under the covariance that best predicts whole holes.
 2. A forest that corrects the first opinion, knowing how sure it is and where the site lies.
 3. A forest on position alone, which finds sharp steps that kriging rounds off.
 
@@ -19,9 +20,8 @@ from sklearn.ensemble import ExtraTreesClassifier
 
 from isopach.geostat.anisotropy import Anisotropy
 from isopach.geostat.calibration import Softmax, clipped, mixture_weights
-from isopach.geostat.continuity import Continuity
 from isopach.geostat.holes import Holes
-from isopach.geostat.implicit import NESTED, Fitted, Kriged
+from isopach.geostat.implicit import Fitted, Kriged, Paired, nearness
 from isopach.geostat.solid import Faults, Ignore, UnitModel
 from isopach.parallel import spread
 
@@ -29,7 +29,7 @@ _FORESTS = (
     {"min_samples_leaf": 10, "max_features": 0.6},
     {"min_samples_leaf": 3, "max_features": 0.8},
 )
-_TREES, _TRIAL_TREES = 80, 15
+_TREES, _TRIAL_TREES = 100, 10
 _SAMPLES_A_TREE = 10_000
 _NEARBY_HOLES = 12
 _ROWS_AT_ONCE = 50_000
@@ -38,7 +38,7 @@ _ROWS_AT_ONCE = 50_000
 class AutoUnits(Fitted, UnitModel):
     """Kriging and forests, mixed and calibrated on holes that were left out. Nothing to set."""
 
-    structures = NESTED
+    has_std = False
 
     def __init__(
         self,
@@ -54,8 +54,14 @@ class AutoUnits(Fitted, UnitModel):
         names = ("kriging", "correcting_forest", "position_forest")
         return super().describe() | {"weights": dict(zip(names, self.weights_, strict=False))}
 
+    def _prepare(self, holes: Holes) -> None:
+        super()._prepare(holes)
+        self.broad_ = self._between_holes(holes)
+
     def _fit_domain(self, holes: Holes) -> "_Evidence":
-        return _Evidence(holes, self.continuity_, np.linalg.inv(self.anisotropy_.metric))
+        both = replace(holes, values=np.hstack([holes.values, signed_distances(holes)]))
+        kriged = Paired(Kriged(holes.samples, self.continuity_), Kriged(both.samples, self.broad_))
+        return _Evidence(kriged, np.linalg.inv(self.anisotropy_.metric))
 
     def _calibrate(self, holes: Holes) -> None:
         columns, tested = self._held_out(holes)
@@ -63,7 +69,8 @@ class AutoUnits(Fitted, UnitModel):
         self.forests_: list[ExtraTreesClassifier] = []
         if not len(tested):
             return
-        self.softmax_ = Softmax(self._scores(columns), tested.values, [0, 1, 0], biased=True)
+        prior = [0, 0, 0.5, 0.5, 0]
+        self.softmax_ = Softmax(self._scores(columns), tested.values, prior, biased=True)
         self.usual_std_ = np.quantile(columns[:, len(self.classes_)], 0.1)
         first, views = self._first_opinion(columns)
         unit = tested.values.argmax(axis=1)
@@ -77,28 +84,33 @@ class AutoUnits(Fitted, UnitModel):
         self.weights_ = mixture_weights(np.sum(opinions * tested.values, axis=2)).tolist()
 
     def _scores(self, columns: np.ndarray) -> np.ndarray:
+        close, _, broad, distances, _ = self._parts(columns)
+        logs = [np.log(clipped(shares, 0.02)) for shares in (close, broad)]
+        return np.stack([close, broad, *logs, distances], axis=-1)
+
+    def _parts(self, columns: np.ndarray) -> list[np.ndarray]:
         units = len(self.classes_)
-        shares, distances = columns[:, :units], columns[:, units + 1 : 2 * units + 1]
-        return np.stack([shares, np.log(clipped(shares, 0.02)), distances], axis=-1)
+        return np.hsplit(columns, np.cumsum([units, 1, units, units]))
 
     def _first_opinion(self, columns: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
         """Its probabilities, and what each forest sees."""
-        units, first = len(self.classes_), self.softmax_(self._scores(columns))
-        return first, [np.hstack([first, columns[:, units:]]), columns[:, 2 * units + 1 :]]
+        first = self.softmax_(self._scores(columns))
+        _, std, _, distances, position = self._parts(columns)
+        return first, [np.hstack([first, std, distances, position]), position]
 
     def _finish(self, columns: np.ndarray) -> np.ndarray:
         pieces = np.split(columns, range(_ROWS_AT_ONCE, len(columns), _ROWS_AT_ONCE))
         return np.concatenate(spread(self._mix, pieces))
 
     def _mix(self, columns: np.ndarray) -> np.ndarray:
-        units = len(self.classes_)
-        kriged = clipped(columns[:, :units], 0.002)
+        close, std, *_ = self._parts(columns)
+        kriged = clipped(close, 0.002)
         if not self.forests_:
             return kriged
         first, views = self._first_opinion(columns)
         mixed = np.tensordot(self.weights_, [first, *map(self._ask, self.forests_, views)], 1)
         # Nearer to a hole than the mixture was ever tested, the hole's own log takes over.
-        near = np.clip(1 - (columns[:, [units]] / self.usual_std_) ** 2, 0, 1)
+        near = nearness(std, self.usual_std_)
         return (1 - near) * mixed + near * kriged
 
     def _grow(self, view: np.ndarray, unit: np.ndarray, trees: int, settings: dict) -> Any:
@@ -114,12 +126,10 @@ class AutoUnits(Fitted, UnitModel):
 
 
 class _Evidence:
-    """Columns: the kriged indicators, their spread, each unit's signed distance, then position."""
+    """The kriged columns, then those of position."""
 
-    def __init__(self, holes: Holes, continuity: Continuity, to_map: np.ndarray) -> None:
-        self.samples, self.to_map = holes.samples, to_map
-        self.indicators = Kriged(self.samples, continuity)
-        self.distances = Kriged(replace(holes, values=signed_distances(holes)))
+    def __init__(self, kriged: Paired, to_map: np.ndarray) -> None:
+        self.kriged, self.samples, self.to_map = kriged, kriged.close.holes, to_map
         places = self.samples.sites @ to_map.T
         self.ends = []
         for height in -places[:, 2], places[:, 2]:
@@ -128,12 +138,12 @@ class _Evidence:
             self.ends.append(places[order[first]])
 
     def predict(self, sites: np.ndarray) -> np.ndarray:
-        kriged = [self.indicators.predict(sites), self.distances.predict(sites)]
-        return np.hstack([*kriged, self._position(sites, np.full(len(sites), -1))])
+        position = self._position(sites, np.full(len(sites), -1))
+        return np.hstack([self.kriged.predict(sites), position])
 
     def held_out(self) -> np.ndarray:
-        kriged = [self.indicators.held_out(), self.distances.held_out()]
-        return np.hstack([*kriged, self._position(self.samples.sites, self.samples.hole)])
+        position = self._position(self.samples.sites, self.samples.hole)
+        return np.hstack([self.kriged.held_out(), position])
 
     def _position(self, sites: np.ndarray, own_hole: np.ndarray) -> np.ndarray:
         places, heights = sites @ self.to_map.T, []

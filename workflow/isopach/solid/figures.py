@@ -36,7 +36,7 @@ def draw_method(results: Results[SolidStudy], entry: str) -> None:
     rows = [(name, _shown(arrays), None) for name, arrays in models.items()]
     doubts = _doubts(space, models[entry]) if len(models) == 1 else {}
     bars = [
-        (ScalarMappable(Normalize(0, np.nanmax(cells) or 1), colours), name)
+        (ScalarMappable(Normalize(np.nanmin(cells), np.nanmax(cells) + 1e-9), colours), name)
         for (name, cells), colours in zip(doubts.items(), ("Purples", "Oranges"), strict=False)
     ]
     rows += [(name, doubts[name], scale) for scale, name in bars]  # type: ignore[misc]

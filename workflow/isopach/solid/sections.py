@@ -22,7 +22,7 @@ COLOURS = (
     *("#d0c4f0", "#ff9f1c", "#3d3d3d", "#e0e0d0"),
 )
 _AXES = ("Easting", "Northing", "Elevation")
-_CORRIDOR = 0.08  # of the model's width: holes this near a section are drawn on it
+_CORRIDOR = 0.05  # of the model's width: holes this near a section are drawn on it
 _MOST_DRAWN = 20_000
 _KEY_INCHES = 0.65
 
@@ -93,13 +93,14 @@ class Sections:
         colours = self.scale.to_rgba(self.samples.target[rows]) if coloured else GREY
         lines = self.traces[rows][:, :, cut.axes]
         if cut.normal == 2 or np.isnan(lines).any():
-            size = np.clip(2500 / (len(rows) + 1), 2, 16)
             x, y = self.samples.inputs[rows][:, cut.axes].T
+            size = np.clip(2500 / (len(np.unique(x + 1j * y)) + 1), 2, 16)
             panel.scatter(x, y, size, colours, edgecolors=INK, linewidths=size / 40, zorder=3)
             return
         width = np.clip(60 / (len(set(self.samples.extras["group"][rows])) + 1), 0.9, 2.6)
         for colour, wide in (INK, 1.5 * width), (colours, width):
-            panel.add_collection(LineCollection(list(lines), colors=colour, lw=wide, zorder=3))
+            style = {"colors": colour, "lw": wide, "zorder": 3, "antialiased": False}
+            panel.add_collection(LineCollection(list(lines), **style))
 
     def frame(self, panel: Axes, cut: Cut, title: str) -> None:
         """Plans are true to shape. Sections fill their panel, and say by how much."""

@@ -1,0 +1,124 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from isopach.errors import InputError
+from isopach.solid.space import AIR, Space
+
+COLLARS = "HoleID,East,North,RL\nA,1000,2000,100\nB,1100,2000,110\nC,1000,2100,100\n"
+LOGS = "HoleID,From,To,Lith\nA,0,10,clay\nA,10,30,sand\nB,0,12,clay\nB,12,30,sand\nC,0,30,sand\n"
+
+
+def told(dataset):
+    return {(each.row, each.name, each.action): each.reason for each in dataset.remarks}
+
+
+@pytest.mark.parametrize(
+    "heading", ["Dip\nA,0,90,-60", "Dip\nA,0,90,60", "Incl\nA,0,90,30", "Incl\nA,0,90,-60"]
+)
+def test_a_contact_lies_where_the_survey_puts_it(read, heading):
+    dataset = read(intervals=LOGS, collars=COLLARS, surveys=f"HoleID,Depth,Azimuth,{heading}\n")
+    contacts = dataset.points.dropna().set_index("hole").filter(regex="contact_[xyz]")
+    np.testing.assert_allclose(contacts, [[1005, 2000, 100 - 75**0.5], [1100, 2000, 98]])
+    assert (3, "B", "taken as vertical") in told(dataset)
+
+
+def test_flaws_are_named_by_hole_and_row(read):
+    flawed = "A,10,30,sand\nB,25,35,clay\nC,40,50,clay\nD,0,5,sand\nC,60,55,sand\nC,50,52,\n"
+    dataset = read(intervals=LOGS + flawed, collars=COLLARS, composite=1)
+    assert told(dataset) == {
+        (7, "A", "left out"): "it duplicates row 3",
+        (8, "B", "overlap"): "it overlaps row 5 from 25 to 30",
+        (9, "C", "gap"): "nothing is logged above it from 30 to 40",
+        (10, "D", "left out"): "the hole has no collar in collars.csv",
+        (11, "C", "left out"): "To is not below From",
+        (12, "C", "left out"): "Lith is '', which means not logged",
+    }
+    points = dataset.points
+    assert points.query("hole == 'B' and 25 < depth < 30").empty
+    assert list(points["contact_depth"].dropna()) == [10, 12]
+
+
+def test_the_order_and_spelling_of_rows_change_nothing(read):
+    head, *rows = LOGS.replace("A,10,30,sand", "a ,10,30,Sand").splitlines(keepends=True)
+    untidy = read(intervals=head + "".join(reversed(rows)), collars=COLLARS)
+    pd.testing.assert_frame_equal(untidy.points, read(intervals=LOGS, collars=COLLARS).points)
+
+
+def test_composites_of_assays_keep_the_metal(read):
+    rng = np.random.default_rng(0)
+    ends, grade = np.cumsum(rng.uniform(0.2, 3, 41)).round(2), rng.lognormal(size=40).round(3)
+    grade[7] = -99
+    logs = pd.DataFrame({"hole": ["A", "B"] * 20, "from": ends[:-1], "to": ends[1:], "Au": grade})
+    logs["hole"] = sorted(logs["hole"])
+    dataset = read(intervals=logs.to_csv(index=False), collars=COLLARS, value="au", composite=2)
+    metal = dataset.points["value"] @ dataset.points["length"]
+    assert metal == pytest.approx(np.diff(ends) @ grade.clip(0))
+    assert dataset.about["lower_bound"] == 0
+
+
+def test_depths_in_feet_meet_collars_in_metres(read):
+    logs, collars = (
+        LOGS.replace("From,To", "From (ft),To (ft)"),
+        COLLARS.replace("East", "East (m)"),
+    )
+    contacts = read(intervals=logs, collars=collars).points["contact_z"].dropna()
+    assert list(contacts) == pytest.approx([100 - 3.048, 110 - 12 * 0.3048])
+
+
+def test_longitude_and_latitude_are_projected(read):
+    collars = "hole,longitude,latitude,z\nA,117,0,9\nB,117.001,0,9\nC,117,0.001,9\n"
+    assert np.ptp(read(intervals=LOGS, collars=collars).points["x"]) == pytest.approx(
+        111.3, abs=0.1
+    )
+
+
+def test_cells_above_the_collars_are_air(read):
+    dataset = read(intervals=LOGS, collars=COLLARS)
+    space = Space(**dataset.about)
+    air = space.support(dataset.tables["cells"]) == AIR
+    lowest = [space.blocks.middles(2)[air[:, 0, column]].min(initial=110) for column in (0, -1)]
+    assert lowest == pytest.approx([100, 110], abs=1)
+
+
+def test_points_find_their_holes_and_contacts(read):
+    rows = [f"{x},0,{z},{'ore' if z < x / 10 else 'waste'}" for z in (3, -1, 1, 5) for x in (0, 20)]
+    points = read(points="x,y,z,rock\n" + "\n".join(rows)).points
+    assert points["hole"].nunique() == 2
+    assert list(points["contact_z"].dropna()) == [0, 2]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"collars": None}, "give the holes' collars as data.collars"),
+        ({"collars": "hole,x,y,z\nQ,1,2,3\n"}, "no usable collar for A, B, C"),
+        ({"collars": "hole,x,y\nA,1,2\n"}, "name it with data.z"),
+        ({"units": {"sand": "snad", "clay": "clay"}}, "did you mean 'sand'"),
+        ({"units": {"rock": ["sand", "clay"]}}, "every sample is 'rock'"),
+        ({"top": "To", "bottom": "From"}, "not elevations"),
+        ({"composite": 1e-5}, "raise it"),
+        ({"value": "Lith"}, "no usable row"),
+        ({"settings": {"blocks": {"cell": [0.01, 0.01, 0.01]}}}, "give larger sizes"),
+        ({"settings": {"blocks": {"extent": [[0, 0, 0], [9, 9, 9]]}}}, "no cell lies among"),
+        ({"settings": {"faults": [{"dip": 60}]}}, "give either `point`"),
+    ],
+)
+def test_a_mistake_names_its_mend(read, change, message):
+    with pytest.raises(InputError, match=message):
+        read(**{"intervals": LOGS, "collars": COLLARS} | change)
+
+
+def test_real_holes_with_real_flaws(read, data):
+    folder = data / "drillholes/dh2loop_wa"
+    logs = pd.read_csv(folder / "DB_Lithology_Upscaled.csv")
+    dataset = read(
+        intervals=folder / "DB_Lithology_Upscaled.csv",
+        collars=folder / "DB_Collar_Export.csv",
+        surveys=folder / "DB_Survey_Export.csv",
+        lithology="Level_1",
+    )
+    repeats = logs.duplicated(["CollarID", "FromDepth", "ToDepth"])
+    named = {each.row for each in dataset.remarks if each.file.startswith("DB_Lith")}
+    assert repeats.sum() == 116 and set(logs.index[repeats] + 2) <= named
+    assert dataset.points["hole"].nunique() >= 120
