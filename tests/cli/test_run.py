@@ -17,6 +17,8 @@ from filelock import FileLock
 from pykrige import OrdinaryKriging
 
 from isopach.home import HOME
+from isopach.kinds import parse_study
+from isopach.steps.folder import claim
 
 STUDY = {
     "data": {"file": "my wells.csv", "value": "z"},
@@ -128,6 +130,19 @@ def test_editing_one_method_reruns_only_what_depends_on_it(copy, isopach):
         "maps/idw-power-3.tif",
     }
     assert (copy / "study.yaml").read_text() == edited
+
+
+def test_an_edited_study_is_kept_when_another_replaces_it(tmp_path):
+    first, second = (
+        parse_study({"synthetic": {}, "seed": seed}, tmp_path / "a") for seed in (1, 2)
+    )
+    claim(tmp_path, first)
+    claim(tmp_path, second)
+    assert [path.name for path in tmp_path.glob("*.yaml")] == ["study.yaml"]
+    edited = (tmp_path / "study.yaml").read_text() + "# my note"
+    (tmp_path / "study.yaml").write_text(edited)
+    claim(tmp_path, first)
+    assert [path.read_text() for path in tmp_path.glob("study-edited-*")] == [edited]
 
 
 def test_a_failed_run_keeps_earlier_results_and_is_not_taken_for_done(copy, tmp_path, isopach):

@@ -1,6 +1,7 @@
 """The care of a results folder: only ours is written to, and by one run at a time."""
 
 import os
+import zlib
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -55,9 +56,11 @@ def check_room(folder: Path, planned: set[str]) -> None:
 def claim(folder: Path, study: Study) -> None:
     """Hold the folder until this process ends, and leave there the study that the jobs read."""
     hold(folder, _planned(study))
-    if not _holds(folder / layout.STUDY, study):
+    path = folder / layout.STUDY
+    if not _holds(path, study):
         (folder / layout.MANIFEST).unlink(missing_ok=True)
-        write_text(folder / layout.STUDY, to_yaml(study))
+        _set_aside_if_edited(path)
+        write_text(path, _signed(to_yaml(study).encode()).decode())
 
 
 def hold(folder: Path, planned: set[str]) -> None:
@@ -99,6 +102,18 @@ def _ours(folder: Path) -> set[str]:
 
 def _record(folder: Path, names: set[str]) -> None:
     write_text(folder / _LEDGER, "".join(f"{name}\n" for name in sorted(names)))
+
+
+def _signed(body: bytes) -> bytes:
+    """A study under a first line whose checksum tells whether anyone has edited it since."""
+    line = f"# Edit this, and give it to `isopach run`. As written: {zlib.crc32(body):08x}\n"
+    return line.encode() + body
+
+
+def _set_aside_if_edited(path: Path) -> None:
+    if path.is_file() and (text := path.read_bytes()) != _signed(text.partition(b"\n")[2]):
+        kept = path.replace(path.with_stem(f"study-edited-{zlib.crc32(text):08x}"))
+        print(f"This run has another study than your edited {path.name}, now kept as {kept}")
 
 
 def _holds(path: Path, study: Study) -> bool:

@@ -42,7 +42,8 @@ class Method:
     def build(self, settings: dict[str, Any], context: dict[str, Any]) -> Any:
         """The unfitted estimator, given its settings and the parts of `context` that it names."""
         named = _keywords(self.estimator)
-        typed = settings_model(self.estimator, SUPPLIED | set(context)).model_validate(settings)
+        model = settings_model(self.estimator, SUPPLIED | set(context))
+        typed = model.model_validate(self.defaults | settings)
         return self.load()(**dict(typed), **{key: context[key] for key in context if key in named})
 
 
