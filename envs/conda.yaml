@@ -1,3 +1,5 @@
+# Python from conda-forge, with the pins of run.txt. docs/sweeps.md shows how to add isopach itself.
+name: isopach
 channels:
   - conda-forge
   - nodefaults

@@ -1,4 +1,4 @@
-"""A sweep and a study through a real Slurm. `make test-slurm` runs this; pytest does not find it."""
+"""A sweep and a study through a real Slurm. Only `make test-slurm` runs this file."""
 
 import os
 import signal

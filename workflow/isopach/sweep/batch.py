@@ -22,7 +22,8 @@ _SAVE_SECONDS = 10
 
 
 def run(folder: Path, batch: str) -> None:
-    given, done = read_json(folder / batch), store.scored(folder)
+    given = read_json(folder / batch)
+    done = store.scored(folder, (each["key"] for each in given["scenarios"]))
     cases = {name: Case(**case) for name, case in given["cases"].items()}
     waiting = deque(Scenario(**each) for each in given["scenarios"] if each["key"] not in done)
     name, total = f"{time.time_ns()}-{Path(batch).stem}", len(waiting)

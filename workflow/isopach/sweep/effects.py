@@ -76,8 +76,9 @@ class Effects:
         return best.max() / best.min()
 
     def pairs(self) -> list[tuple[Axis, Axis]]:
-        """The axes that vary together, those with the largest effects first."""
-        axes = sorted((each for each in self.axes if each.key != "seed"), key=self.spread)[::-1]
+        """The axes that vary together, those of a method and with the largest effects first."""
+        axes = [each for each in self.axes if each.key != "seed"]
+        axes.sort(key=lambda axis: (not label_of(axis.key), -self.spread(axis)))
         return [
             (first, second)
             for index, second in enumerate(axes)
@@ -116,10 +117,11 @@ def _axis(key: str, values: list[Any], applies: np.ndarray, is_log: bool) -> Axi
         numbers = np.array(values, float)
         centres, codes = np.unique(numbers, return_inverse=True)
         is_log |= key != "seed" and centres[0] > 0 and _looks_geometric(centres)
+        names = list(map(shown, centres.tolist()))
         if len(centres) > _MOST_LEVELS:
             codes = codes * _BINS // len(centres)
             centres = pd.Series(numbers).groupby(codes).median().to_numpy()
-        names = [shown(float(f"{centre:.4g}")) for centre in centres]
+            names = [f"≈{shown(float(f'{centre:.3g}'))}" for centre in centres]
     else:
         levels = list(dict.fromkeys(values))
         if all(type(each) in (int, float) for each in levels if each is not None):

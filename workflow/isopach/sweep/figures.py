@@ -66,7 +66,7 @@ def _scale_scores(axes: Axes, scores: np.ndarray, highest_best: float) -> None:
     ratio = scores.max() / scores.min()
     if 4 < ratio < 1e100:
         axes.set_yscale("log")
-        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 3, 5) if ratio < 100 else (1,)))
+        axes.yaxis.set_major_locator(_round_ticks(ratio))
     if scores.max() > 100 * highest_best:  # a diverged fit must not flatten the rest
         axes.set_ylim(scores.min() * 0.9, 10 * highest_best)
 
@@ -78,8 +78,14 @@ def _mark_levels(axes: Axes, axis: Axis) -> None:
         axes.set_xlim(-0.5, len(axis.names) - 0.5)
     if axis.scale == "linear" and len(axis.names) > 5:
         axes.locator_params("x", nbins=5)
+    elif axis.scale == "log" and len(axis.names) > _MOST_TICKS:
+        axes.xaxis.set_major_locator(_round_ticks(axis.centres[-1] / axis.centres[0]))
     else:
         axes.set_xticks(*_ticks(axis.centres, axis.names), **_slant(axis.names))
+
+
+def _round_ticks(ratio: float) -> LogLocator:
+    return LogLocator(subs=(1, 2, 3, 5) if ratio < 20 else (1, 3) if ratio < 1000 else (1,))
 
 
 def _ticks(places: np.ndarray, names: list[str]) -> tuple[np.ndarray, list[str]]:

@@ -59,7 +59,7 @@ class Findings:
     @cached_property
     def standings(self) -> list[Standing]:
         """The leaders against the best, by scenario key; where there is a single test."""
-        keys = [row[0].key for row in self.contest.entries[:LEADERS]]
+        keys = [each.key for each in self.contest.leaders(LEADERS)]
         losses = self._losses(keys)
         return self._trial(self.contest.best).rank({key: losses[key] for key in keys})
 
@@ -101,8 +101,8 @@ class Findings:
                 "each region is scored with the choice that the other regions make."
             )
         if tests == 1 and contenders > 1:
-            level = len(tied(self.standings))
-            yield f"Of the next {len(self.standings) - 1}, {level} cannot be told apart from it."
+            level, others = len(tied(self.standings)), len(self.standings) - 1
+            yield f"Runners-up that cannot be told apart from it: {level} of the first {others}."
         if edges := [key for key in contest.choices(best) if self._is_at_an_end(best, key)]:
             yield f"It has the first or last value of {' and '.join(edges)}: try going further."
         if apart := len(self.score_of) - np.isfinite(contest.scores).sum():

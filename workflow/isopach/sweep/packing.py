@@ -48,7 +48,7 @@ class Work:
 
 
 def pack(plan: Plan, folder: Path, cores: int) -> Work:
-    done = store.scored(folder)
+    done = store.scored(folder, (each.key for each in plan.scenarios))
     waiting = [each for each in plan.scenarios if each.key not in done]
     work, length = Work(len(waiting)), plan.sweep.job_minutes * 60
     studies = {name: case.parsed() for name, case in plan.cases.items()}
@@ -56,7 +56,7 @@ def pack(plan: Plan, folder: Path, cores: int) -> Work:
     points = {name: f"{store.data(case.data)}/{layout.POINTS}" for name, case in plan.cases.items()}
     size = {name: _size(folder / points[name], files[name]) for name in studies}
 
-    by_data, prepared_by = defaultdict(list), {}
+    by_data, prepared_by = defaultdict(list), dict[str, str]()
     for name, case in plan.cases.items():
         if not is_ready(folder, case.folds):
             by_data[case.data].append((name, _PREPARE_SECONDS * size[name]))

@@ -52,7 +52,7 @@ def write_report(findings: Findings) -> None:
 
 def _leaders(findings: Findings) -> Table:
     contest = findings.contest
-    firsts, scores = [row[0] for row in contest.entries[:LEADERS]], contest.scores[:LEADERS]
+    firsts, scores = contest.leaders(LEADERS), contest.scores[:LEADERS]
     table = pd.DataFrame(
         {
             "Scenario": [each.name for each in firsts],
@@ -115,7 +115,7 @@ def _design(findings: Findings) -> Section:
         rows.append({"Setting": column(key), "Values": str(given).replace("'", "")[1:-1]})
     return Section(
         "The design",
-        f"{len(findings.plan.scenarios):,} scenarios, by the design `{sweep.design}`. Beside this "
+        f"{len(findings.plan.scenarios):,} scenarios, in the design '{sweep.design}'. Beside this "
         f"page, {store.TABLE} and {store.PARQUET} hold every scenario's settings and scores.",
         Table(pd.DataFrame(rows), "What was varied."),
     )

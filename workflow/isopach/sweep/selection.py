@@ -38,7 +38,12 @@ class Contest:
 
     @property
     def best(self) -> Scenario:
-        return self.entries[0][int(np.isfinite(self.scores[0]).argmax())]
+        return self.leaders(1)[0]
+
+    def leaders(self, count: int) -> list[Scenario]:
+        """The best contenders, each in the first test that it passed."""
+        firsts = np.isfinite(self.scores[:count]).argmax(axis=1)
+        return [row[test] for row, test in zip(self.entries, firsts, strict=False)]
 
     def choices(self, scenario: Scenario) -> dict[str, Any]:
         return {key: value for key, value in scenario.values.items() if key not in self.conditions}

@@ -4,7 +4,7 @@ Everything is named by a digest of what it depends on, and appears by rename. So
 same work at once, as after a killed run, cannot harm one another.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -74,25 +74,22 @@ def save(folder: Path, name: str, outcomes: Sequence[Outcome]) -> None:
         parquet.write_table(pa.table(columns), scratch, use_dictionary=False)
 
 
-def scored(folder: Path) -> set[str]:
-    """The keys of the scenarios that need no further try."""
-    tables = _tables(folder, ["key", "failure"])
-    return {row["key"] for table in tables for row in table.to_pylist() if not row["failure"]}
+def scored(folder: Path, keys: Iterable[str]) -> set[str]:
+    """Those of these scenarios that need no further try."""
+    return {key for key, row in read(folder, keys).items() if not row["failure"]}
 
 
-def read(folder: Path, keys: Collection[str], *columns: str) -> dict[str, Any]:
+def read(folder: Path, keys: Iterable[str], *columns: str) -> dict[str, Any]:
     """Some columns of these scenarios, by key: of any success, or else of the latest failure."""
     found: dict[str, Any] = {}
     wanted = set(keys)
-    for table in _tables(folder, ["key", "failure", *columns]):
-        rows = [row for row, key in enumerate(table["key"].to_pylist()) if key in wanted]
-        for each in table.take(rows).to_pylist() if rows else ():
-            if each["key"] not in found or found[each["key"]]["failure"]:
-                found[each["key"]] = each
-    return found
-
-
-def _tables(folder: Path, columns: list[str]) -> Iterator[pa.Table]:
     for path in sorted((folder / _SCORES).glob("[!.]*.parquet")):
-        with path.open("rb") as file:
-            yield parquet.ParquetFile(file).read(columns, use_threads=False)
+        with path.open("rb") as opened:  # a running job may replace the file meanwhile
+            file = parquet.ParquetFile(opened)
+            stored = file.read(["key"], use_threads=False)["key"].to_pylist()
+            if rows := [row for row, key in enumerate(stored) if key in wanted]:
+                table = file.read(["key", "failure", *columns], use_threads=False).take(rows)
+                for each in table.to_pylist():
+                    if each["key"] not in found or found[each["key"]]["failure"]:
+                        found[each["key"]] = each
+    return found

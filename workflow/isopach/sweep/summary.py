@@ -73,6 +73,6 @@ def _summary(findings: Findings) -> dict[str, Any]:
             "best": contest.best.name,
             "score": findings.best_score,
             "unbiased_score": findings.unbiased_score,
-            "leaders": [row[0].name for row in contest.entries[: max(LEADERS, mapped)]],
+            "leaders": [each.name for each in contest.leaders(max(LEADERS, mapped))],
         }
     return summary | {"sweep": plan.sweep.model_dump(mode="json")}

@@ -34,17 +34,19 @@ class Trial:
         self.leading = [each for each in self.splits if each.protocol == study.validation.leading]
         self.measure, self.weight = MEASURES[study.SCORES[0]], weights_of(self.leading)
         self.region = batches_of(self.samples, self.leading, self.weight)[0]
+        products = part(study, "products") if "holdout" in self.dataset.tables else None
+        self._score_holdout = getattr(products, "holdout_scores", None)
 
     def outcome(self, key: str, candidate: Candidate) -> store.Outcome:
         study, samples = self.study, self.samples
         study.check_size(candidate.entry, len(samples))
         estimator, seed = build(study, self.dataset, candidate)
-        held_out = {}
-        if "holdout" in self.dataset.tables or study.validation.tuning == "once":
+        holdout_scores = {}
+        if self._score_holdout or study.validation.tuning == "once":
             fitted = fit(estimator, samples, derive(seed, "all"))
             estimator = for_folds(study, estimator, fitted)
-            if hasattr(products := part(study, "products"), "holdout_scores"):
-                held_out = products.holdout_scores(self.dataset, fitted)
+            if self._score_holdout:
+                holdout_scores = self._score_holdout(self.dataset, fitted)
         predictions = cross_validate(estimator, samples, self.splits, seed)
         tests = list(zip(self.splits, self.tested, predictions, strict=True))
         loss = np.concatenate(
@@ -59,7 +61,7 @@ class Trial:
             raise InputError("Some predictions are not finite numbers.")
         regions = self.region.max() + 1
         without = by_subset[-1 - 2 ** np.arange(regions if regions > 1 else 0)]
-        row = {"score": by_subset[-1]} | scores(study, tests) | held_out
+        row = {"score": by_subset[-1]} | scores(study, tests) | holdout_scores
         return store.Outcome(key, "", json.dumps(row, default=float), without, loss)
 
     def score(self, loss: np.ndarray) -> float:
