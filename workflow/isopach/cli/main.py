@@ -9,6 +9,7 @@ from isopach.errors import reporting_mistakes
 COMMANDS = {
     "run": "run a study: by default, the paper's on real seismic picks",
     "map": "map a table of points or well tops, with no study file",
+    "invert": "invert a magnetotelluric sounding for the smoothest layered earth",
     "sweep": "vary the settings of a study, on this machine or on a cluster",
     "audit": "check a results folder: its hashes, and all that can be recomputed",
     "settings": "print every key of a study file",

@@ -18,7 +18,7 @@ def ingest(study: LogStudy) -> Dataset:
         field, dataset = gather(read_wells(study.data), study.data, study.tops, [study.target])
     else:
         resistivity = Curve(name="RDEP", unit="ohm.m", logarithmic=True)
-        field, dataset = simulate(study, [resistivity], _resistivity)
+        field, dataset = simulate(study, [resistivity], true_resistivity)
     target = field.targets[0]
     if study.logarithmic is not None:
         target.logarithmic = study.logarithmic
@@ -33,7 +33,7 @@ def ingest(study: LogStudy) -> Dataset:
     return replace(dataset, read=[*dataset.read, f"{groups} Scores are of {target.scaled_label}."])
 
 
-def _resistivity(rocks: Rocks, rng: np.random.Generator) -> np.ndarray:
+def true_resistivity(rocks: Rocks, rng: np.random.Generator) -> np.ndarray:
     """Archie's law, with conducting shale and a different brine in each interval."""
     brine = np.array([0.08, 0.6, 0.15])[rocks["layer"]]
     conductivity = rocks["porosity"] ** 2 / brine + rocks["shale"] ** 2 / 3
