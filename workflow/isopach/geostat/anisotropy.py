@@ -8,8 +8,6 @@ import numpy as np
 from isopach.errors import InputError
 from isopach.geostat.covariance import ellipsoid
 
-FLATTEST = 1e-4  # of fitted ratios: a perfect plane's would fall without end
-
 
 @dataclass(frozen=True)
 class Anisotropy:
@@ -48,5 +46,5 @@ class Anisotropy:
         plunge = np.degrees(np.arctan2(-major[2], np.hypot(major[0], major[1])))
         _, right, up = ellipsoid(1.0, azimuth, 0.0, plunge)
         dip = np.degrees(np.arctan2(abs(pole @ right), abs(pole @ up)))
-        second, third = np.maximum(stretch[2] / stretch[1::-1], FLATTEST).tolist()
+        second, third = (stretch[2] / stretch[1::-1]).tolist()
         return cls(float(azimuth % 360), float(dip), float(plunge), (second, third))

@@ -19,6 +19,7 @@ from isopach.parallel import spread
 
 PATCHES, PATCH_SITES, PATCH_HOLES = 4, 256, 40
 LEAST_NUGGET = 1e-4  # of the variance
+_FLATTEST = 1e-4
 _TRUST = 0.3  # in the data, against the prior: patches share holes, and rock is not Gaussian
 
 # A start's metric is changed by six numbers: the logs of three stretches, a shear within the
@@ -79,7 +80,13 @@ def fit_anisotropy(holes: Holes) -> Anisotropy:
     ]
     metrics = [each.metric / fit.width for each in flat + tilted]
     best = Start(metrics[np.argmin(spread(fit.rough_cost, metrics))], TURNED)
-    return Anisotropy.of_metric(fit.run([best], hole_error).covariance.structures[0].metric)
+    found = Anisotropy.of_metric(fit.run([best], hole_error).covariance.structures[0].metric)
+    # The data cannot show a layering flatter than one step down a hole in their whole width.
+    samples, pole = holes.samples, found.metric[2] * found.ratios[1]
+    step = np.median(abs(samples.steps() @ pole))
+    least = max(_FLATTEST, step / np.linalg.norm(np.ptp(samples.sites, axis=0)))
+    second, third = np.maximum(found.ratios, least).tolist()
+    return replace(found, ratios=(second, third))
 
 
 def fit_continuity(

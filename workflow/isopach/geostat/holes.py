@@ -86,6 +86,20 @@ class Holes:
             gaps[test] = KDTree(self.sites[~test]).query(self.sites[test])[0]
         return gaps
 
+    def apart(self) -> tuple[np.ndarray, float]:
+        """The sites with a fourth coordinate, and a distance that no two holes are within."""
+        width = 2 * np.ptp(self.sites, axis=0).max() + 1
+        return np.column_stack([self.sites, 2 * width * self.hole]), width
+
+    def steps(self) -> np.ndarray:
+        """(m, 3) offsets from each site to the nearest in its own hole, or else one of zeros."""
+        apart, width = self.apart()
+        distance, nearest = KDTree(apart, balanced_tree=False).query(apart, [2])
+        found = distance[:, 0] < width
+        return (
+            self.sites[nearest[found, 0]] - self.sites[found] if found.any() else np.zeros((1, 3))
+        )
+
     def _around(self, site: np.ndarray, rows: int, holes: int) -> np.ndarray:
         """A mask of the holes nearest in plan: at least so many, with at least so many rows."""
         hole = np.unique(self.hole, return_inverse=True)[1]

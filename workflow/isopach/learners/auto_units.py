@@ -158,8 +158,7 @@ class _Evidence:
 
 def signed_distances(holes: Holes) -> np.ndarray:
     """How far each site lies inside each unit, within its own hole, squashed into -1 to 1."""
-    width = 2 * np.ptp(holes.sites) + 1
-    apart = np.column_stack([holes.sites, 2 * width * holes.hole])
+    apart, width = holes.apart()
     result = np.zeros(holes.values.shape)
     for column, values in zip(result.T, holes.values.T, strict=True):
         for sign, rows in (1, values == 1), (-1, values == 0):

@@ -17,10 +17,10 @@ _STRAY_SHARE = 0.01
 def usual_reach(holes: Holes) -> float:
     """The distance from other holes within which validation tests nearly all samples.
 
-    `holes` are in isotropic coordinates. Half the samples' spacing is added, for cells between two.
+    `holes` are in isotropic coordinates. A step down the hole is added, for cells between samples.
     """
-    spacing = np.median(KDTree(holes.sites).query(holes.sites, 2)[0][:, 1])
-    return float(np.quantile(holes.gaps(), _TESTED_SHARE) + spacing / 2)
+    step = np.median(np.linalg.norm(holes.steps(), axis=1))
+    return float(np.hypot(np.quantile(holes.gaps(), _TESTED_SHARE), step))
 
 
 def support(space: Space, holes: Holes) -> np.ndarray:

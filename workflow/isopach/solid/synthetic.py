@@ -23,7 +23,7 @@ def true_units(body: Body, sites: np.ndarray, units: list[str] = UNITS) -> np.nd
     """Indices into `units`, or -1. The layers undulate gently, so that no plane fits them."""
     east, north, up = (sites - CENTRE).T
     dropped = FAULT.side(sites) == FAULT.side(np.zeros((1, 3)))
-    up = up + body.throw * (dropped - 0.5) - 5 * np.sin(east / 90) * np.cos(north / 110)
+    up = up + body.throw * (dropped - 0.5) - 14 * np.sin(east / 90) * np.cos(north / 110)
     height = up * np.cos(np.radians(body.dip)) + east * np.sin(np.radians(body.dip))
     unit = np.select([abs(height) < THICKNESS / 2, height < BASEMENT], [1, 2])
     return pd.Index(units).get_indexer(UNITS)[unit]

@@ -17,7 +17,7 @@ from isopach.solid.space import Space
 from isopach.study.results import Results
 
 _MOST_CELLS = 400_000
-_MOST_HOLES = 150
+_MOST_HOLES = 100
 _LEAST_HEIGHT = 0.45  # of the longer side; a flatter model is stretched to it
 
 
