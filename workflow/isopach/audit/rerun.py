@@ -25,46 +25,44 @@ def rerun(results: Results, manifest: Manifest, scratch: Path, exact: bool) -> I
     """`exact` asks for the same bytes. Notebooks hold their times, so they are not run."""
     tasks = plan(results.study)
     tasks = {name: tasks[name] for name in tasks if not name.startswith(("notebook_", "manifest"))}
-    if not exact:  # pictures cannot be compared, and the audit has derived the rest already
-        tasks = {name: task for name, task in tasks.items() if _numeric(name, task)}
     copy([layout.STUDY], results.folder, scratch)
+    if not exact:
+        for name in [name for name in tasks if not _data(tasks[name])]:
+            copy(tasks.pop(name).outputs, results.folder, scratch)
     if _has_inputs(results, manifest):
         yield Finding("ok", "The rerun starts from the original inputs.")
     else:
         copy(tasks.pop("ingest").outputs, results.folder, scratch)
         yield Finding("note", "The rerun starts from the folder's data set: inputs are not here.")
+    faults = []
     try:
-        _run(tasks, scratch)
+        for task in _finished(tasks, scratch):
+            faults += _differences(task, results.folder, scratch, exact)
+            # Later steps start from the stored files: a tree would amplify the data's last digit.
+            copy(task.outputs, results.folder, scratch)
     except ChildProcessError as error:
         name = str(error).partition(" ")[0]
         last = (scratch / f"{name}.log").read_text(errors="replace").strip().rpartition("\n")[2]
         yield Finding("FAILED", f"{layout.STUDY}: the rerun stopped in {name}: {last}")
         return
+    close = f"to {TOLERANCE:.1%} of their range, or {TRAINED_TOLERANCE:.0%} for networks"
+    same = f"the same bytes in all {len(faults)} files"
+    success = same if exact else f"all {len(faults)} tables and grids {close}"
+    yield from outcome(faults, f"The rerun gives {success}.")
+
+
+def _differences(
+    task: Task, folder: Path, scratch: Path, exact: bool
+) -> list[tuple[str, str | None]]:
     if exact:
-        names = [path for task in tasks.values() for path in task.outputs]
-        faults = [(n, compare.same_bytes(results.folder / n, scratch / n)) for n in names]
-        yield from outcome(faults, f"The rerun gives the same bytes in all {len(names)} files.")
-    else:
-        yield from _within_tolerance(results.folder, scratch, tasks)
+        return [(name, compare.same_bytes(folder / name, scratch / name)) for name in task.outputs]
+    tolerance = TRAINED_TOLERANCE if task.slow else TOLERANCE
+    return [(name, compare.files(folder / name, scratch / name, tolerance)) for name in _data(task)]
 
 
-def _numeric(name: str, task: Task) -> bool:
-    return name != "report" and not all(path.startswith("figures/") for path in task.outputs)
-
-
-def _within_tolerance(folder: Path, scratch: Path, tasks: dict[str, Task]) -> list[Finding]:
-    faults = [
-        (path, compare.files(folder / path, scratch / path, tolerance))
-        for name, task in tasks.items()
-        for tolerance in [TRAINED_TOLERANCE if task.slow else TOLERANCE]
-        for path in task.outputs
-        if name != "score" and path.endswith((".csv", ".tif"))
-    ]
-    success = (
-        f"The rerun gives all {len(faults)} tables and grids to {TOLERANCE:.1%} of their range, "
-        f"and to {TRAINED_TOLERANCE:.0%} for networks."
-    )
-    return outcome(faults, success)
+def _data(task: Task) -> list[str]:
+    """The outputs that can be compared within a tolerance."""
+    return [name for name in task.outputs if name.endswith((".csv", ".tif"))]
 
 
 def _has_inputs(results: Results, manifest: Manifest) -> bool:
@@ -74,8 +72,8 @@ def _has_inputs(results: Results, manifest: Manifest) -> bool:
     return False
 
 
-def _run(tasks: dict[str, Task], folder: Path) -> None:
-    """In waves: all the tasks that wait for no other, side by side."""
+def _finished(tasks: dict[str, Task], folder: Path) -> Iterator[Task]:
+    """Run the tasks in waves, side by side, and yield each before those that need it start."""
     waiting = dict(tasks)
     (folder / STATE).mkdir(parents=True)
 
@@ -83,9 +81,9 @@ def _run(tasks: dict[str, Task], folder: Path) -> None:
         threads = max(1, cores() // len(ready))
         execute(name, tasks[name].call, tasks[name].argument, threads, f"{name}.log")
 
-    with chdir(folder):
-        while waiting:
-            due = {path for task in waiting.values() for path in task.outputs}
-            ready = [name for name, task in waiting.items() if due.isdisjoint(task.inputs)]
+    while waiting:
+        due = {path for task in waiting.values() for path in task.outputs}
+        ready = [name for name, task in waiting.items() if due.isdisjoint(task.inputs)]
+        with chdir(folder):
             spread(run, sorted(ready, key=lambda name: not tasks[name].slow))
-            waiting = {name: task for name, task in waiting.items() if name not in ready}
+        yield from map(waiting.pop, ready)

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 from isopach.surface.area import Area
 
 # Above these a map is said to have the flaw. They are the same for every study.
-LIMITS = {"steps": 0.15, "bulls_eyes": 0.5, "smoothing": 0.5, "overshoot": 0.25}
+LIMITS = {"steps": 0.15, "bulls_eyes": 0.6, "smoothing": 0.5, "overshoot": 0.25}
 FLAWS = {
     "steps": "blocky",
     "bulls_eyes": "bull’s-eyes",

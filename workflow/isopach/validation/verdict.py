@@ -33,8 +33,8 @@ def verdict(
     sentences = list(_outcome(standings, measure, PROTOCOLS[leading]))
     if len(standings) > 1 and {standings[0].method, *tied(standings)} & set(floors):
         sentences.append(
-            f"No method is clearly better than a constant ({_listed(floors)}) on these tests: "
-            "trust the estimates only near the data."
+            f"On these tests even the best method does not clearly beat a constant "
+            f"({_listed(floors)}): trust the estimates only near the data."
         )
     for protocol, other in rankings.items():
         if protocol != leading:
