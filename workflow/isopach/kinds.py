@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 KINDS = {
     "surface": "isopach.surface.settings:SurfaceStudy",
     "log": "isopach.log.settings:LogStudy",
+    "nmr": "isopach.nmr.settings:NmrStudy",
     "solid": "isopach.solid.settings:SolidStudy",
 }
 

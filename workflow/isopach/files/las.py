@@ -17,6 +17,7 @@ from isopach.files.plain import write_text
 from isopach.files.tables import MAX_MEGABYTES, check_size
 
 NULL = "-999.25"
+_LINES = re.MULTILINE | re.IGNORECASE
 _RANGE = ("STRT", "STOP", "STEP", "NULL")
 
 
@@ -48,12 +49,14 @@ def read_las(path: Path) -> Las:
     import lasio
 
     check_size(path, MAX_MEGABYTES)
-    text = str(from_bytes(path.read_bytes()).best() or "")
-    if not re.search(r"^\s*~(A|Log_Data)", text, re.MULTILINE | re.IGNORECASE):
+    text = re.sub(r"\r\n?|\x1a", "\n", str(from_bytes(path.read_bytes()).best() or ""))
+    if not (start := re.search(r"^ *~(A|Log_Data).*", text, _LINES)):
         raise InputError(f"{path.name} has no ~A section of data: export it again as LAS.")
+    if not re.search(r"^\s*WRAP\s*\.\W*YES", text, _LINES):
+        _check_rows(path, text[: start.end()], text[start.end() :])
     logging.getLogger("lasio").setLevel(logging.ERROR)  # what matters is told below
     try:
-        las = lasio.read(io.StringIO(text, newline=None), ignore_header_errors=True)
+        las = lasio.read(io.StringIO(text), ignore_header_errors=True)
     except Exception as error:  # lasio raises many types, and bare ones
         cause = str(error).strip().splitlines()[-1:] or [type(error).__name__]
         raise InputError(
@@ -67,18 +70,15 @@ def read_las(path: Path) -> Las:
         for section in (las.curves, las.well, las.params)
     )
     data = pd.DataFrame({each.mnemonic: each.data for each in las.curves})
-    if str(las.version.get("WRAP").value).upper() != "YES":
-        _check_rows(path, text, sum(bool(each.mnemonic) for each in curves))
     return Las(curves, data, well, parameters, las.other)
 
 
-def _check_rows(path: Path, text: str, curves: int) -> None:
+def _check_rows(path: Path, header: str, data: str) -> None:
     """Refuse a row with too few or too many values, which lasio would give to the wrong curves."""
-    start = re.search(r"^\s*~(A|Log_Data).*", text, re.MULTILINE | re.IGNORECASE)
-    assert start
-    before = len(text[: start.end()].splitlines())
-    for number, line in enumerate(text[start.end() :].splitlines(), before):
-        if len(line.split()) == curves or line.strip("\x1a \t")[:1] in ("", "#"):
+    listed = re.search(r"^ *~(?:C|Log_Definition).*((?:\n(?! *~).*)*)", header, _LINES)
+    curves = len(re.findall(r"^[ \t]*[^#\s]", listed[1] if listed else "", _LINES))
+    for number, line in enumerate(data.split("\n"), header.count("\n") + 1):
+        if len(line.split()) == curves or line.strip()[:1] in ("", "#"):
             continue
         if line.lstrip().startswith("~"):
             return

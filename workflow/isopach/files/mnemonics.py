@@ -48,7 +48,7 @@ def _resistivity(what: str, mnemonics: str) -> Family:
 
 
 _SLOWNESS = {"usft usf uspf usecft usecf": 1, "usm uspm usecm": 0.3048}
-FRACTION = {"vv dec decp frac fraction cfcf m3m3 ft3ft3": 1, "pct pu percent percnt perc": 0.01}
+_FRACTION = {"vv dec decp frac fraction cfcf m3m3 ft3ft3": 1, "pct pu percent percnt perc": 0.01}
 
 FAMILIES = {
     "GR": Family(
@@ -76,7 +76,7 @@ FAMILIES = {
     "NPHI": Family(
         _role("neutron porosity", "nphi tnph npor cnc cncf neu cnl npls ncnpl phin"),
         "v/v",
-        FRACTION,
+        _FRACTION,
         usual=(-0.1, 0.9),
         least=-0.2,
     ),

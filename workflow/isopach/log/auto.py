@@ -1,24 +1,54 @@
-"""The automatic method for logs: trees on the curves in their surroundings."""
+"""The automatic method for a log, with the uncertainty of each prediction."""
 
 import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import ndtri
+from sklearn.ensemble import ExtraTreesRegressor
 
-from isopach.wireline.estimator import WellRegressor
-from isopach.wireline.windows import surroundings
+from isopach.validation.scores import LEVEL
+from isopach.wireline.blend import Blend, Learner
 
 
-class AutoLog(WellRegressor):
-    """Boosted trees on each curve as measured, and as scaled within its well."""
+class AutoLog(Blend):
+    """Boosted trees, extra trees and kernel ridge regression, on the logs in their surroundings.
 
-    def __init__(self, *, logs: np.ndarray | None = None) -> None:
-        self.logs = logs
+    Its standard deviation is learned from its errors in training wells that it did not see.
+    """
 
-    def _features(self, X: np.ndarray) -> np.ndarray:
-        return np.hstack([surroundings(X, self.logs), self._indicators(X)])
+    def predict(self, X: ArrayLike, return_std: bool = False) -> np.ndarray | tuple:  # type: ignore[override]
+        columns = self._columns(self._rows(X))
+        guesses = self._guesses(self.models_, columns)
+        mean = guesses @ self.shares_
+        return (mean, self.factor_ * self._typical_error(guesses)) if return_std else mean
 
-    def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
+    def _learners(self) -> dict[str, Learner]:
         from xgboost import XGBRegressor
 
-        self.model_ = XGBRegressor(n_jobs=1).fit(self._features(X), y)
+        boosted = XGBRegressor(
+            n_estimators=120,
+            max_depth=5,
+            learning_rate=0.07,
+            subsample=0.6,
+            colsample_bynode=0.3,
+            min_child_weight=10,
+            max_bin=64,
+            n_jobs=1,
+            random_state=self.random_state,
+        )
+        return {"boosted trees": Learner(boosted), **super()._learners()}
 
-    def _predict(self, X: np.ndarray) -> np.ndarray:
-        return self.model_.predict(self._features(X))
+    def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
+        tested, guesses = self._blend(X, y)
+        errors = abs(guesses @ self.shares_ - y[tested])
+        self.errors_ = ExtraTreesRegressor(
+            30, min_samples_leaf=max(20, len(errors) // 40), random_state=self.random_state
+        ).fit(self._signs(guesses), errors)
+        ratios = errors / self._typical_error(guesses)
+        self.factor_ = np.quantile(ratios, LEVEL) / ndtri(0.5 + LEVEL / 2)
+
+    def _signs(self, guesses: np.ndarray) -> np.ndarray:
+        """Of a large error: the level of the prediction, and how far the learners disagree."""
+        return np.column_stack([guesses @ self.shares_, guesses.std(axis=1)])
+
+    def _typical_error(self, guesses: np.ndarray) -> np.ndarray:
+        return self.errors_.predict(self._signs(guesses)).clip(1e-12)

@@ -1,10 +1,8 @@
 """The plain methods that the others are measured against."""
 
-from typing import Annotated
-
 import numpy as np
-from pydantic import Field
 
+from isopach.learners.trees import Count, Fraction
 from isopach.wireline.estimator import DEPTH, INTERVAL, WellRegressor
 
 
@@ -21,34 +19,25 @@ class IntervalMedian(WellRegressor):
 
 
 class LogTrees(WellRegressor):
-    """XGBoost on the depth, the interval and the curves.
+    """XGBoost, with its defaults, on the depth, the interval and the curves.
 
     Settings:
-        trees: The number of rounds of boosting.
-        depth: The most levels in a tree.
-        learning_rate: The share of each tree that is added.
+        n_estimators: The number of trees.
+        max_depth: The most splits from root to leaf.
+        learning_rate: The share of each tree's correction that is applied.
     """
 
     def __init__(
-        self,
-        trees: Annotated[int, Field(ge=1)] = 100,
-        *,
-        depth: Annotated[int, Field(ge=1, le=30)] = 6,
-        learning_rate: Annotated[float, Field(gt=0, le=1)] = 0.3,
+        self, n_estimators: Count = 100, *, max_depth: Count = 6, learning_rate: Fraction = 0.3
     ) -> None:
-        self.trees = trees
-        self.depth = depth
+        self.n_estimators = n_estimators
+        self.max_depth = max_depth
         self.learning_rate = learning_rate
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         from xgboost import XGBRegressor
 
-        self.model_ = XGBRegressor(
-            n_estimators=self.trees,
-            max_depth=self.depth,
-            learning_rate=self.learning_rate,
-            n_jobs=1,
-        ).fit(X[:, DEPTH:], y)
+        self.model_ = XGBRegressor(**self.get_params(), n_jobs=1).fit(X[:, DEPTH:], y)
 
     def _predict(self, X: np.ndarray) -> np.ndarray:
         return self.model_.predict(X[:, DEPTH:])

@@ -11,7 +11,7 @@ from isopach.log.model import correlation
 from isopach.log.settings import STATISTICS
 from isopach.log.statistics import ALL, statistics, synthetic, withheld, within
 from isopach.report.charts import cross_plot
-from isopach.report.figures import BLUE, INK, ORANGE, panels, save
+from isopach.report.figures import BLUE, INK, ORANGE, legend_above, panels, save
 from isopach.report.tables import heading
 from isopach.study.results import Results
 from isopach.wireline.export import delivered
@@ -46,7 +46,7 @@ def draw_fits(results: Results) -> None:
         own = within(tested, interval)
         _histograms(panel, own["measured"], own["predicted"], within(filled, interval)["predicted"])
         panel.set(title=interval[:28], xlabel=name)
-    axes[0].legend(loc="upper right")
+    legend_above(figure, axes[0])
     save(results, "histograms", figure)
 
 

@@ -13,7 +13,7 @@ from isopach.wireline.settings import WellValidation, WirelineStudy
 _NETWORKS = "isopach.log.networks:IntervalNetworks"
 METHODS = {
     "auto": Method(
-        "isopach.log.auto:AutoLog", "Trees on the logs in their surroundings", slow=True
+        "isopach.log.auto:AutoLog", "A blend, on the logs in their surroundings", slow=True
     ),
     "nn-interval": Method(_NETWORKS, "A network for each interval", slow=True),
     "nn-single": Method(_NETWORKS, "One network for all", {"per_interval": False}, slow=True),

@@ -4,7 +4,7 @@ import pandas as pd
 
 from isopach.log.model import correlation
 from isopach.study.results import Results
-from isopach.wireline.export import read_curves
+from isopach.wireline import export
 from isopach.wireline.field import Field
 
 ALL = "All"
@@ -13,18 +13,14 @@ _COLUMNS = {"count": "depths", "25%": "q1", "50%": "median", "75%": "q3"}
 
 def withheld(results: Results, label: str, protocol: str | None = None) -> pd.DataFrame:
     """The tested points, `measured` and `predicted` as scaled, by default as ranked."""
-    protocol = protocol or results.study.validation.leading
-    at = [split.protocol for split in results.splits].index(protocol)
-    points = results.dataset.points.iloc[results.splits[at].tested]
-    return points[["well", "depth", "interval"]].assign(
-        measured=Field(**results.dataset.about).measured(points),
-        predicted=results.predictions(label)[at].mean,
-    )
+    points, predicted = export.withheld(results, label, protocol)
+    measured = Field(**results.dataset.about).measured(points)
+    return points[["well", "depth", "interval"]].assign(measured=measured, predicted=predicted)
 
 
 def synthetic(results: Results, label: str) -> pd.DataFrame:
     """The depths that have a prediction and no measurement, with `predicted` as scaled."""
-    rows, target = read_curves(results, label), Field(**results.dataset.about).targets[0]
+    rows, target = export.read_curves(results, label), Field(**results.dataset.about).targets[0]
     rows = rows[rows["measured"].isna() & rows["predicted"].notna()]
     return rows.assign(**{name: target.scaled(rows[name]) for name in ("predicted", "low", "high")})
 

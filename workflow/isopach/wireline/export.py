@@ -29,6 +29,16 @@ def read_curves(results: Results[Any], label: str) -> pd.DataFrame:
     return read_frame(results.folder / curves_path(label), ["well", "interval"])
 
 
+def withheld(
+    results: Results[Any], label: str, protocol: str | None = None
+) -> tuple[pd.DataFrame, np.ndarray]:
+    """The points that a protocol tests, by default the leading one, and a method's predictions."""
+    protocol = protocol or results.study.validation.leading
+    at = [split.protocol for split in results.splits].index(protocol)
+    points = results.dataset.points.iloc[results.splits[at].tested]
+    return points, results.predictions(label)[at].mean
+
+
 def write_copies(
     results: Results[Any], synthetic: Callable[[pd.DataFrame], dict[Item, pd.Series]]
 ) -> None:

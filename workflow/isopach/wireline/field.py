@@ -72,7 +72,9 @@ def samples(dataset: Dataset) -> Samples:
 
 def context(dataset: Dataset) -> dict[str, Any]:
     """The input curves at every depth, which a fold never withholds. They hold no target."""
-    return {"logs": Field(**dataset.about).matrix(dataset.tables[LOGS])}
+    field = Field(**dataset.about)
+    logged = dataset.tables[LOGS].dropna(how="all", subset=[curve.name for curve in field.inputs])
+    return {"logs": field.matrix(logged)}
 
 
 def sites(dataset: Dataset) -> np.ndarray:

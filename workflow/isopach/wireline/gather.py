@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from isopach.errors import InputError, suggest
-from isopach.files.columns import plain
-from isopach.files.mnemonics import FAMILIES, Family, family
+from isopach.files.mnemonics import FAMILIES, family
 from isopach.files.table import listed
 from isopach.study.dataset import Dataset
 from isopach.wireline.field import LOGS, Curve, Field
@@ -26,12 +25,10 @@ def gather(
     data: Logs,
     tops: Tops | None,
     targets: Sequence[str],
-    target_family: Family | None = None,
 ) -> tuple[Field, Dataset]:
     """Every depth of every well, in the table `LOGS`. `with_points` completes the data set."""
     inputs = data.inputs or _usual_inputs(wells, data, targets)
-    families = dict.fromkeys(targets, target_family) if target_family else {}
-    curves = Curves([*targets, *inputs], data.aliases, families)
+    curves = Curves([*targets, *inputs], data.aliases)
     _check_names(wells, curves)
     if (depths := sum(len(run.depth) for well in wells for run in well.runs)) > MOST_DEPTHS:
         raise InputError(
@@ -52,7 +49,7 @@ def gather(
     logs = pd.concat(frames, ignore_index=True)
 
     def curve(name: str) -> Curve:
-        kin = curves.family(name)
+        kin = family(name)
         return Curve(name=name, unit=curves.units[name], logarithmic=bool(kin and kin.logarithmic))
 
     in_feet = all(run.metres < 0.5 for well in wells for run in well.runs)
@@ -88,7 +85,7 @@ def with_points(field: Field, dataset: Dataset, target: str) -> Dataset:
     read = [
         f"Read {_wells(logs)}. {len(points):,} depths, in {_wells(points)}, have {target} and "
         f"every input ({', '.join(inputs)}): the methods learn from these.",
-        f"{target} is missing and predicted at {len(wanted):,} depths in {_wells(wanted)}.",
+        f"They predict {target} where it is missing: {len(wanted):,} depths in {_wells(wanted)}.",
     ]
     if lacking := int((~usable).sum()):
         read.append(f"{lacking:,} depths lack an input, and get no prediction.")
@@ -129,17 +126,22 @@ def _usual_inputs(wells: Sequence[Well], data: Logs, targets: Sequence[str]) -> 
 
 
 def _check_names(wells: Sequence[Well], curves: Curves) -> None:
-    taken = {"well", "depth", "interval"}
+    taken: dict[tuple[int, str], str] = {}
     for name in curves.names:
-        if plain(name) in taken:
+        if name.casefold() in ("well", "depth", "interval"):
             raise InputError(
-                f"data.inputs: '{name}' is already in use, as the target, an input, the depth or "
-                "the interval: remove it."
+                f"data.inputs: the {name} is always known, and is no curve: remove it."
             )
-        taken.add(plain(name))
-        if not any(curves.columns(well, name) for well in wells):
+        places = [(id(run), column) for well in wells for run, column in curves.columns(well, name)]
+        if not places:
             known = [each for well in wells for run in well.runs for each in run.table.columns]
             raise InputError(
                 f"data.files: none has values of '{name}' or of an alias of it; "
                 f"{suggest(name, list(dict.fromkeys(known))[:80])}"
             )
+        for place in taken.keys() & places:
+            raise InputError(
+                f"data.inputs: '{name}' is the curve that already serves as '{taken[place]}': "
+                "remove it."
+            )
+        taken |= dict.fromkeys(places, name)

@@ -46,7 +46,7 @@ class WirelineStudy(Study):
     """A study that predicts curves along wells."""
 
     INGESTED: ClassVar = ("data", "tops", "synthetic")
-    SUPPLIED: ClassVar = SUPPLIED | {"logs", "times"}
+    SUPPLIED: ClassVar = SUPPLIED | {"logs", "positions"}
 
     data: Logs | None = None
     tops: Tops | None = None
@@ -85,5 +85,5 @@ class WirelineStudy(Study):
         """A task that reads the delivered method's results, whichever that turns out to be."""
         each = (curves_path, layout.predictions, layout.fit)
         inputs = (path(label) for label in self.labels() for path in each)
-        settings = (self.deliver, self.data, self.validation, list(self.methods))
+        settings = (self.deliver, self.data, self.validation, self.methods, self.seed)
         return Task(call, inputs=(layout.VERDICT, layout.FOLDS, *inputs), settings=settings, **task)

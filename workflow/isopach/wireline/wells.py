@@ -9,7 +9,7 @@ import pandas as pd
 from isopach.errors import InputError
 from isopach.files.columns import plain
 from isopach.files.logs import Run, las_run, read_log_table, table_runs, well_key
-from isopach.files.mnemonics import Family, family, spelled
+from isopach.files.mnemonics import family, spelled
 from isopach.files.units import split_unit
 from isopach.study.dataset import Remark
 from isopach.wireline.inputs import Logs
@@ -71,18 +71,14 @@ def resample(depth: np.ndarray, values: np.ndarray, onto: np.ndarray) -> np.ndar
 class Curves:
     """Finds a study's curves in its wells, and keeps note of what it did.
 
-    names: every curve of the study, targets first. families: of those not known by mnemonic.
+    names: every curve of the study, targets first.
     """
 
     names: Sequence[str]
     aliases: dict[str, tuple[str, ...]]
-    families: dict[str, Family] = field(default_factory=dict)
     units: dict[str, str] = field(default_factory=dict)
     remarks: list[Remark] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-
-    def family(self, name: str) -> Family | None:
-        return self.families.get(name) or family(name)
 
     def columns(self, well: Well, name: str) -> list[tuple[Run, str]]:
         """The runs that have a curve, and its column in each. Its own mnemonic beats any alias."""
@@ -94,9 +90,8 @@ class Curves:
             spellings += kin.role.names.split(", ")
         found = []
         for run in well.runs:
-            spelled_as = [(_mnemonic(column), column) for column in run.table.columns]
-            ranked = [(spellings.index(s), column) for s, column in spelled_as if s in spellings]
-            for rank, column in sorted(ranked, key=lambda each: each[0]):
+            ranks = ((_rank(column, name, spellings), column) for column in run.table.columns)
+            for rank, column in sorted(each for each in ranks if each[0] < len(spellings)):
                 if np.isfinite(run.table.numbers(column)).any():
                     found.append((rank, run, column))
                     break
@@ -126,10 +121,10 @@ class Curves:
         values = run.table.numbers(column)
         factor = self._factor(run, column, name, values)
         values = values * factor
-        if _mnemonic(column) != plain(name) or factor != 1:
+        if _rank(column, name, [plain(name)]) > 0 or factor != 1:
             how = f"{column}, times {factor:.4g} for {self.units[name]}" if factor != 1 else column
             self.remarks.append(Remark(run.table.name, None, well.name, f"read {name}", how))
-        if (kin := self.family(name)) and (impossible := values < kin.least).any():
+        if (kin := family(name)) and (impossible := values < kin.least).any():
             reason = f"{impossible.sum():,} values of {column}, from this row on, are impossible"
             row = int(run.table.rows[impossible][0])
             self.remarks.append(Remark(run.table.name, row, well.name, "left out", reason))
@@ -138,7 +133,7 @@ class Curves:
         return readings.index.to_numpy(float), readings.to_numpy(float)
 
     def _factor(self, run: Run, column: str, name: str, values: np.ndarray) -> float:
-        unit, kin, where = run.table.unit(column), self.family(name), run.table.name
+        unit, kin, where = run.table.unit(column), family(name), run.table.name
         if kin is None:
             first = self.units[name] = self.units.get(name) or unit
             if spelled(unit) not in ("", spelled(first)):
@@ -170,6 +165,9 @@ class Curves:
             )
 
 
-def _mnemonic(column: str) -> str:
-    """Without a unit, or the count that lasio gives to a repeated mnemonic."""
-    return plain(split_unit(column)[0].partition(":")[0])
+def _rank(column: str, name: str, spellings: list[str]) -> int:
+    """How well a column's name fits a curve: lower is better, and len(spellings) is not at all."""
+    # Without a unit, or the count that lasio gives to a repeated mnemonic.
+    bare = split_unit(column)[0].partition(":")[0]
+    fits = (at for at, each in enumerate(spellings) if each in (plain(column), plain(bare)))
+    return -1 if column == name else next(fits, len(spellings))

@@ -1,0 +1,114 @@
+import re
+
+import lasio
+import numpy as np
+import pandas as pd
+import pytest
+
+from isopach.errors import InputError
+from isopach.files.las import Item, Las, read_las, write_las
+from isopach.files.logs import las_run, well_key
+
+TEXT = """~Version
+VERS. 2.0 :
+WRAP. NO :
+~Well
+NULL. -999.25 :
+WELL. Måløy Østre 1 : WELL
+~Curve
+DEPT.M : depth
+GR.GAPI : gamma
+RHOB.G/C3 : density
+~A
+100.0 50.5 2.1
+100.5 -999.25 2.2
+101.0 70.5 2.3
+"""
+
+
+def saved(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "a.las").write_bytes(text.encode(encoding))
+    return tmp_path / "a.las"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (TEXT, "utf-8-sig"),
+        (TEXT, "utf-16"),
+        (TEXT.replace("\n", "\r\n") + "\x1a", "utf-8"),
+        (TEXT.replace("\n", "\r"), "utf-8"),
+        (TEXT.replace("100.5 -999", "100.5-999"), "utf-8"),
+        (TEXT.replace("50.5", "50,5"), "utf-8"),
+        (TEXT.replace("WRAP. NO :\n", ""), "utf-8"),
+        (re.sub(r"(?m)^(1\S+) ", r"\1\n", TEXT.replace("NO", "YES")), "utf-8"),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
+    las = read_las(saved(tmp_path, text, encoding))
+    expected = [[100, 50.5, 2.1], [100.5, np.nan, 2.2], [101, 70.5, 2.3]]
+    np.testing.assert_array_equal(las.data.to_numpy(float), expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (TEXT.replace(" -999.25 2.2", " 2.2"), "line 13: it has 2 values for 3 curves"),
+        (TEXT[:-5], "line 14: it has 2 values"),
+        (TEXT.replace("GR.GAPI : gamma\n", ""), "3 values for 2 curves"),
+        (TEXT.partition("~A")[0], "no ~A section"),
+        (TEXT.partition("100.0")[0], "no rows of data"),
+        (TEXT.replace("DEPT.M", "TIME.S"), "no unit of length"),
+        (TEXT.replace("DEPT.M", "DEPT."), "data.depth_unit"),
+        ("", "is empty"),
+    ],
+)
+def test_a_broken_file_is_refused_with_the_cause(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        las_run(saved(tmp_path, text), None)
+
+
+def test_lasio_reads_back_every_digit_and_text_stays_in_its_field(tmp_path):
+    values = np.random.default_rng(0).lognormal(0, 8, 50)
+    values[7] = np.nan
+    data = pd.DataFrame({"a": 1000 - 0.1524 * np.arange(50), "b": values})
+    curves = [Item("DEPT", "ft"), Item("~R.T 1", "ohm.m", "", "deep: true\n~A")]
+    write_las(tmp_path / "a.las", Las(curves, data, [Item("WELL", "", "A\n~C 1")], other="~A 1"))
+    back = lasio.read(tmp_path / "a.las")
+    np.testing.assert_array_equal(back.data, data)
+    assert (back.well.WELL.value, back.well.STEP.value) == ("A ~C 1", -0.1524)
+    assert (back.curves[1].mnemonic, back.curves[1].unit) == ("_R_T_1", "ohm.m")
+
+
+@pytest.mark.parametrize(
+    ("name", "first_depth"),
+    [
+        ("1001178549", 1783.5 * 0.3048),
+        ("6038187_v1.2", 0.05),
+        ("autodepthindex_point_one_inch", 986904 * 0.00254),
+        ("comma_decimal_mark", 1670),
+        ("encodings_cp1252", 1670),
+        ("encodings_iso88591", 1670),
+        ("sample_wrapped", 910),
+    ],
+)
+def test_awkward_files_are_read_in_metres_and_copied_unchanged(data, tmp_path, name, first_depth):
+    path = data / f"logs/awkward_las/{name}.las"
+    run = las_run(path, None)
+    assert run.depth[0] == pytest.approx(first_depth)
+    write_las(tmp_path / "copy.las", run.las)
+    original, copy = lasio.read(path), lasio.read(tmp_path / "copy.las")
+    np.testing.assert_array_equal(copy.data, original.data)
+    assert [(c.mnemonic, c.unit) for c in copy.curves] == [
+        (c.mnemonic, c.unit) for c in original.curves
+    ]
+
+
+def test_a_table_of_depth_shifts_is_not_taken_for_a_log(data):
+    with pytest.raises(InputError, match="INDEX has no unit, so it may not be a depth"):
+        las_run(data / "logs/awkward_las/las3_good_file.las", None)
+
+
+def test_spellings_of_a_well_agree_and_other_wells_do_not():
+    assert well_key("31_2-1") == well_key("31/02-1") != well_key("3/12-1")
+    assert well_key("42-303-34774") == well_key("42303347740000") != well_key("42303347740100")

@@ -1,0 +1,139 @@
+from pathlib import Path
+
+import lasio
+import numpy as np
+import pandas as pd
+import pytest
+
+from isopach.errors import InputError
+from isopach.kinds import parse_study, part
+from isopach.wireline.wells import resample
+
+DEPTH = 1000 + 0.5 * np.arange(80)
+GR, DTC, RDEP = 50 + 0.5 * np.arange(80), 120 - 0.25 * np.arange(80), 1 + 0.1 * np.arange(80)
+CURVES = {"DEPT.m": DEPTH, "GR.gAPI": GR, "DTC.us/ft": DTC, "RDEP.ohm.m": RDEP}
+
+
+@pytest.fixture(autouse=True)
+def _in_a_new_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def las(file, curves=CURVES, well="A-1", uwi="", without=()):
+    content = lasio.LASFile()
+    content.well.WELL.value, content.well.UWI.value = well, uwi
+    for name, values in curves.items():
+        mnemonic, unit = name.split(".", 1)
+        if mnemonic not in without:
+            content.append_curve(mnemonic, values, unit)
+    content.write(file, fmt="%.9f")
+    return file
+
+
+def ingest(*files, data=(), kind="log", **more):
+    given = {"kind": kind, "data": {"files": list(files), **dict(data)}, **more}
+    study = parse_study(given, Path("study.yaml"))
+    return part(study, "ingest").ingest(study)
+
+
+def assert_usual(points):
+    columns = points[["depth", "GR", "DTC", "RDEP"]]
+    np.testing.assert_allclose(columns, np.column_stack([DEPTH, GR, DTC, RDEP]))
+
+
+def test_aliases_feet_and_descending_depths_give_the_same_points():
+    other = {"DEPTH.F": DEPTH / 0.3048, "GRC.API": GR, "AC.US/M": DTC / 0.3048, "LLD.OHMM": RDEP}
+    dataset = ingest(las("a.las", {name: values[::-1] for name, values in other.items()}))
+    assert_usual(dataset.points)
+    assert dataset.about["depth_unit"] == "ft"
+    assert not dataset.warnings
+
+
+def test_a_unit_that_the_values_belie_is_mended_aloud():
+    dataset = ingest(las("a.las", CURVES | {"DTC.us/ft": DTC / 0.3048}))
+    assert_usual(dataset.points)
+    assert "multiplied by 0.3048" in dataset.warnings[0]
+
+
+def test_files_of_one_well_are_joined_at_the_depths_of_the_target():
+    coarse = 990 + 0.8 * np.arange(90)
+    las("gamma.las", {"DEPT.m": coarse, "GR.gAPI": coarse - 950}, well="a 1")
+    assert_usual(ingest("gamma.las", las("a.las", without=["GR"])).points)
+
+
+def test_namesakes_with_different_identifiers_stay_apart():
+    dataset = ingest(las("a.las", uwi="4230334774"), las("b.las", uwi="4230334775"))
+    assert dataset.points["well"].nunique() == 2
+
+
+def test_a_table_of_several_wells_reads_as_their_las_files_would():
+    one = pd.DataFrame({"Depth (m)": DEPTH, "GR": GR, "DT (us/m)": DTC / 0.3048, "ILD": RDEP})
+    pd.concat([one.assign(Well="A"), one.assign(Well="B", ILD=-999.25)]).to_csv(
+        "t.csv", index=False
+    )
+    dataset = ingest("t.csv")
+    assert_usual(dataset.points)
+    assert dataset.about["wells"] == ["A", "B"]
+    assert "80 depths in 1 well" in dataset.read[1]
+
+
+def test_nothing_is_interpolated_over_a_null_or_a_gap():
+    depth, values = np.array([0, 1, 2, 3, 4, 20, 21.0]), np.array([0, 1, np.nan, 3, 4, 20, 21])
+    found = resample(depth, values, np.array([-1, 0.5, 1, 1.5, 3, 10, 20, 22]))
+    np.testing.assert_array_equal(found, [np.nan, 0.5, 1, np.nan, 3, np.nan, 20, np.nan])
+
+
+def test_impossible_values_are_left_out_and_counted():
+    dataset = ingest(las("a.las", CURVES | {"RDEP.ohm.m": np.where(DEPTH < 1002, 0, RDEP)}))
+    assert len(dataset.points) == 76
+    assert "4 values of RDEP" in dataset.remarks[0].reason
+
+
+def test_an_input_can_never_be_the_target_under_another_name():
+    with pytest.raises(InputError, match="already serves as 'RDEP'"):
+        ingest(las("a.las"), data={"inputs": ["GR", "X"], "aliases": {"X": ["RDEP"]}})
+    with pytest.raises(InputError, match="none has values of 'ILD'"):
+        ingest("a.las", data={"inputs": ["GR", "ILD"]})
+
+
+def test_a_well_that_lacks_an_input_is_named():
+    files = las("a.las"), las("b.las", well="B", without=["DTC"])
+    assert "B has no DTC" in ingest(*files, data={"inputs": ["GR", "DTC"]}).warnings[0]
+    assert [each["name"] for each in ingest("*.las").about["inputs"]] == ["GR"]
+
+
+def test_tops_in_feet_divide_the_wells_and_an_unseen_interval_is_named():
+    Path("tops.csv").write_text(
+        "Well,Formation,Top (ft)\nA_1,Deep,3346\nA_1,Cap,3290\nB,cap,3200\nB,New,3346\nC,Far,1\n"
+    )
+    dataset = ingest(las("a.las"), las("b.las", well="B", without=["RDEP"]), tops="tops.csv")
+    expected = np.select([DEPTH >= 3346 * 0.3048, DEPTH >= 3290 * 0.3048], ["Deep", "Cap"], "")
+    assert list(dataset.points["interval"]) == list(expected)
+    assert set(dataset.about["intervals"]) == {"Cap", "Deep", "New"}
+    assert "No well has RDEP in 'New'" in dataset.warnings[0]
+
+
+def test_nested_intervals_give_the_thinnest_unless_a_level_is_chosen():
+    Path("tops.csv").write_text("Formation,Top,Base,Level\nAll,990,1100,group\nBed,1010,1020,fm\n")
+    points = ingest(las("a.las"), tops="tops.csv").points
+    assert list(points["interval"][[19, 20, 39, 40]]) == ["All", "Bed", "Bed", "All"]
+    chosen = ingest("a.las", tops={"file": "tops.csv", "where": {"level": "GROUP"}})
+    assert chosen.about["intervals"] == ["All"]
+
+
+def test_tops_of_other_wells_are_refused():
+    Path("tops.csv").write_text("Well,Formation,Top\nZ-9,Cap,990\nZ-9,Bed,1010\n")
+    with pytest.raises(InputError, match="none of the logs' wells"):
+        ingest(las("a.las"), tops="tops.csv")
+
+
+@pytest.mark.parametrize("cumulative", [False, True])
+def test_bins_come_out_in_order_and_differenced(cumulative):
+    bins = np.random.default_rng(0).uniform(0, 2, (80, 12)).round(4)
+    bins[5] = bins[4]
+    stored = bins.cumsum(axis=1) if cumulative else bins
+    names = [f"T2[{at}]" for at in range(12)]
+    as_text_sorts = {f"{name}.pu": stored[:, names.index(name)] for name in sorted(names)}
+    dataset = ingest(las("a.las", CURVES | as_text_sorts), kind="nmr", bins="t2[*]")
+    assert [each["name"] for each in dataset.about["targets"]] == names
+    np.testing.assert_allclose(dataset.points[names], np.delete(bins, 5, axis=0), atol=1e-9)

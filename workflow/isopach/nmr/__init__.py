@@ -1,0 +1,1 @@
+"""Studies that predict NMR T2 distributions from conventional logs."""

@@ -1,0 +1,67 @@
+"""An NMR study's data set as the cross-validation loop sees it."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from isopach.study.dataset import Dataset
+from isopach.validation.samples import Prediction, Samples, Split
+from isopach.wireline import field
+from isopach.wireline.field import Field, sites
+
+__all__ = ["context", "loss", "samples", "scores", "sites"]
+
+
+class NmrField(Field):
+    """The targets are the bins, never cumulative here. `times` are in ms, if they are known."""
+
+    times: list[float] | None = None
+    was_cumulative: bool = False
+
+    @property
+    def positions(self) -> np.ndarray:
+        """Where the bins lie: at log10 T2, or else at their numbers."""
+        return np.log10(self.times) if self.times else np.arange(len(self.targets)) + 1.0
+
+    @property
+    def axis_label(self) -> str:
+        return "log10 T2 (ms)" if self.times else "T2 bin"
+
+    @property
+    def amplitude_label(self) -> str:
+        return self.targets[0].model_copy(update={"name": "Amplitude"}).label
+
+
+def samples(dataset: Dataset) -> Samples:
+    return replace(field.samples(dataset), lower_bound=0)
+
+
+def context(dataset: Dataset) -> dict[str, Any]:
+    return field.context(dataset) | {"positions": NmrField(**dataset.about).positions}
+
+
+def unexplained(measured: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """1 − R² of each depth, over its bins. A flat distribution has nothing to explain: 1."""
+    error, varies = ((predicted - measured) ** 2).mean(axis=1), np.ptp(measured, axis=1) > 0
+    return np.divide(error, measured.var(axis=1), out=np.ones(len(error)), where=varies)
+
+
+def nrmse(measured: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """Each depth's RMSE over its range; NaN for a flat distribution."""
+    extent = np.ptp(measured, axis=1)
+    return ((predicted - measured) ** 2).mean(axis=1) ** 0.5 / np.where(extent > 0, extent, np.nan)
+
+
+def loss(samples: Samples, prediction: Prediction) -> np.ndarray:
+    return unexplained(samples.target, prediction.mean)
+
+
+def scores(samples: Samples, prediction: Prediction, split: Split) -> dict[str, float]:
+    error = prediction.mean - samples.target
+    return {
+        "median_r2": 1 - float(np.median(loss(samples, prediction))),
+        "median_nrmse": float(np.nanmedian(nrmse(samples.target, prediction.mean))),
+        "rmse": float(np.mean(error**2) ** 0.5),
+        "porosity_rmse": float(np.mean(error.sum(axis=1) ** 2) ** 0.5),
+    }

@@ -1,0 +1,116 @@
+"""The core of `auto`: several learners on the logs in their surroundings, blended.
+
+Their shares come from folds of the training rows that leave out whole wells, or blocks of depth.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.optimize import nnls
+from sklearn.base import clone
+from sklearn.ensemble import ExtraTreesRegressor
+
+from isopach.learners.ridge import SmoothRidge
+from isopach.parallel import spread
+from isopach.validation.units import deal
+from isopach.wireline.estimator import CURVES, DEPTH, WELL, WellRegressor
+from isopach.wireline.windows import surroundings
+
+INNER_FOLDS = 4
+MOST_ROWS = 12_000  # that one learner sees; neighbouring depths say nearly the same
+MOST_INNER_ROWS = 4_000
+
+
+class Learner(NamedTuple):
+    """`smooth` learners get fewer columns, since they cannot pass over one that is of no use."""
+
+    estimator: Any
+    smooth: bool = False
+
+
+class Blend(WellRegressor):
+    """
+    logs: rows like X's at every depth, with NaN for a missing reading. They fill the windows around
+    rows that X does not hold.
+    """
+
+    def __init__(self, *, logs: np.ndarray | None = None, random_state: int | None = 0) -> None:
+        self.logs = logs
+        self.random_state = random_state
+
+    def describe(self) -> dict[str, Any]:
+        """Each learner's share of the blend."""
+        return {"shares": dict(zip(self._learners(), self.shares_.tolist(), strict=True))}
+
+    def _learners(self) -> dict[str, Learner]:
+        forest = ExtraTreesRegressor(
+            40, max_features=0.33, min_samples_leaf=4, random_state=self.random_state
+        )
+        return {"extra trees": Learner(forest), "kernel ridge": Learner(SmoothRidge(), smooth=True)}
+
+    def _blend(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Fit. Returns the rows that the inner folds tested, and each learner's guess there."""
+        self.unit_ = np.where(np.ptp(X[:, CURVES], axis=0) > 0, X[:, CURVES].std(axis=0), 1)
+        columns, order = self._columns(X), np.lexsort((X[:, DEPTH], X[:, WELL]))
+        few = order[:: len(X) // MOST_INNER_ROWS + 1]
+        fold = _inner_folds(X[few, WELL])
+
+        def inner(number: int) -> np.ndarray:
+            models = self._train(columns, y, few[fold != number])
+            return self._guesses(models, columns[few[fold == number]])
+
+        guesses = np.concatenate(spread(inner, np.unique(fold)))
+        tested = few[np.argsort(fold, kind="stable")]
+        self.shares_ = _shares(guesses, y[tested])
+        self.models_ = self._train(columns, y, order)
+        return tested, guesses
+
+    def _train(self, columns: np.ndarray, y: np.ndarray, rows: np.ndarray) -> list[Learner]:
+        stride = len(rows) // MOST_ROWS + 1
+
+        def train(numbered: tuple[int, Learner]) -> Learner:
+            number, (estimator, smooth) = numbered
+            own = rows[number % stride :: stride]
+            return Learner(clone(estimator).fit(self._seen(columns[own], smooth), y[own]), smooth)
+
+        return spread(train, enumerate(self._learners().values()))
+
+    def _guesses(self, models: list[Learner], columns: np.ndarray) -> np.ndarray:
+        """With the learners along the last axis."""
+        each = [model.predict(self._seen(columns, smooth)) for model, smooth in models]
+        return np.stack(each, axis=-1, dtype=float)
+
+    def _seen(self, columns: np.ndarray, smooth: bool) -> np.ndarray:
+        return columns[:, : self.plain_columns_] if smooth else columns
+
+    def _columns(self, X: np.ndarray) -> np.ndarray:
+        found = surroundings(X, self.logs)
+        plain = [X[:, [DEPTH]], X[:, CURVES], self._indicators(X)]
+        plain += [found[name] for name in ("bed", "near", "wide", "slope", "position", "departure")]
+        self.plain_columns_ = sum(each.shape[1] for each in plain)
+        crossed = [_crossed(found[name] / self.unit_) for name in ("bed", "wide")]
+        return np.hstack([*plain, found["far"], found["texture"], *crossed])
+
+
+def _crossed(curves: np.ndarray) -> np.ndarray:
+    """Sums and differences of curves, as one reads their separation; a tree cannot form them."""
+    first, second = np.triu_indices(curves.shape[1], 1)
+    near = np.isin((second - first), (1, 2)) | (curves.shape[1] <= 5)  # many would swamp the rest
+    first, second = curves[:, first[near]], curves[:, second[near]]
+    return np.hstack([first + second, first - second])
+
+
+def _inner_folds(well: np.ndarray) -> np.ndarray:
+    """Of rows in order of well and depth."""
+    number = np.unique(well, return_inverse=True)[1]
+    if number.max() and np.bincount(number).max() < 0.8 * len(well):
+        return deal(number, INNER_FOLDS, np.random.default_rng(0))
+    return np.arange(len(well)) * INNER_FOLDS // len(well)
+
+
+def _shares(guesses: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Halfway from equal shares to the best, since a few wells say little about the next."""
+    errors = (guesses - y[..., None]).reshape(-1, guesses.shape[-1])
+    errors = np.linalg.qr(errors / (np.linalg.norm(errors) or 1), mode="r")
+    best = nnls(np.vstack([errors, np.ones(errors.shape[1])]), np.eye(len(errors) + 1)[-1])[0]
+    return (best / best.sum() + 1 / len(best)) / 2
