@@ -30,9 +30,10 @@ def write_blocks(
 
 def read_blocks(path: Path) -> dict[str, np.ndarray]:
     """The arrays that `write_blocks` wrote, mapped from the file and not loaded."""
+    arrays: dict[str, np.ndarray] = {}
     with path.open("rb") as file:
         head = [file.readline().split() for _ in range(9)]
-        shape, arrays = tuple(int(nodes) - 1 for nodes in head[4][:0:-1]), {}
+        shape = tuple(int(nodes) - 1 for nodes in head[4][:0:-1])
         for _ in range(int(head[8][2])):
             name, _, _, kind = file.readline().decode().split()
             start = file.tell()

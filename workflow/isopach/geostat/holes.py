@@ -68,7 +68,8 @@ class Holes:
 
         No patch crosses a fault, and each lies where the earlier ones were not.
         """
-        rng, found = np.random.default_rng(0), []
+        rng = np.random.default_rng(0)
+        found: list[np.ndarray] = []
         unused = np.ones(len(self), dtype=bool)
         while len(found) < count and unused.any():
             anchor = rng.choice(np.flatnonzero(unused))

@@ -88,8 +88,7 @@ def from_intervals(source: Source, data: Data, notes: Notes) -> Drilling:
     length = data.composite or composites.usual_length(rows)
     notes.read.append(f"Holes were cut into samples about {length:g} {unit} long.")
     samples = composites.composite(rows, length, of_units=not data.value)
-    drilled = collars[collars.index.isin(samples["key"])]
-    samples = place(samples, drilled, _surveys(data, hole, unit, drilled, where.name, notes))
+    samples = place(samples, collars, _surveys(data, hole, unit, collars, where.name, notes))
     return Drilling(samples, names, unit, collars.sort_index()[XYZ].to_numpy())
 
 
@@ -101,7 +100,8 @@ def place(
     offsets = depths[:, :, None] * [0, 0, 1]
     for key, rows in samples.groupby("key").indices.items():
         if key in surveys:
-            offsets[rows] = desurvey(*surveys[key].T, depths[rows].ravel()).reshape(-1, 2, 3)
+            along, tilt, azimuth = surveys[key].T
+            offsets[rows] = desurvey(along, tilt, azimuth, depths[rows].ravel()).reshape(-1, 2, 3)
     own = collars.loc[samples["key"]]
     places = own[XYZ].to_numpy()[:, None] + offsets * [1, 1, -1]
     found = dict(zip(XYZ + CONTACT, places.reshape(-1, 6).T, strict=True))
@@ -134,6 +134,8 @@ def _surveys(
             f"{table.name} has dips of both signs, and the rarer one was taken as upward, in "
             f"{some(stations['well'][upward])}; if that is wrong, give data.dip_down."
         )
+    unknown = ~pd.Index(well_keys(stations["well"])).isin(collars.index)
+    notes.leave_out(table.name, stations, unknown, f"the hole has no collar in {file}")
     notes.remark(file, lacking, "taken as vertical", f"{table.name} has no survey of it")
     notes.read.append(f"Holes follow {table.name}, by minimum curvature.")
     return {key: numbers[rows] for key, rows in by_hole.items()}
@@ -154,8 +156,8 @@ def _tell_flaws(file: str, notes: Notes) -> None:
 
 def require_some(rows: pd.DataFrame, file: str, notes: Notes) -> pd.DataFrame:
     if rows.empty:
-        cause = (
-            f"in row {notes.remarks[-1].row}, {notes.remarks[-1].reason}" if notes.remarks else ""
-        )
-        raise InputError(f"{file} has no usable row: {cause or 'check data.max_depth'}.")
+        causes = [
+            f": in row {each.row}, {each.reason}" for each in notes.remarks if each.file == file
+        ]
+        raise InputError(f"{file} has no usable row{''.join(causes[-1:])}.")
     return rows

@@ -38,7 +38,7 @@ def from_points(source: Source, data: Data, notes: Notes) -> Drilling:
 
     plan = rows[["x", "y"]].to_numpy()
     column = number_rows(plan)
-    if hole and 2 * rows["key"].nunique() <= len(rows):
+    if data.hole or (hole and 1.2 * rows["key"].nunique() < len(rows)):  # not a sample's number
         rows = rows.assign(hole=rows.groupby("key")["well"].transform("min"))
     elif 2 * (column.max() + 1) <= len(rows):
         notes.read.append("Points that share x and y are taken as one hole.")

@@ -12,7 +12,7 @@ from isopach.study.notes import Notes, rows_of, some
 from isopach.study.surveys import well_keys
 
 XYZ = ["x", "y", "z"]
-HOLE = Role("hole names", f"{columns.WELL.names}, holename holeno holenumber drillholeid nr")
+HOLE = Role("hole names", f"hole holeno holenumber drillholeid, {columns.WELL.names}, holename nr")
 Z = Role(
     "elevations",
     "geometryz, z zcoord coordz zcollar collarz elevation elev rl midz, "

@@ -157,7 +157,7 @@ class Sections:
 
     def _draw_fault(self, panel: Axes, cut: Cut, fault: FaultSurface) -> None:
         blocks = self.space.blocks
-        x, y = np.meshgrid(*(np.linspace(*blocks.edges(axis)[[0, -1]], 40) for axis in cut.axes))
+        x, y = np.meshgrid(*(blocks.edges(axis) for axis in cut.axes))
         sites = np.full((x.size, 3), blocks.middles(cut.normal)[cut.index])
         sites[:, cut.axes] = np.column_stack([x.ravel(), y.ravel()])
         height = fault.height(sites).reshape(x.shape)
