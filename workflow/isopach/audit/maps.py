@@ -6,7 +6,7 @@ import numpy as np
 
 from isopach.audit import compare
 from isopach.audit.findings import Finding, outcome
-from isopach.audit.recompute import MOST_REFITTED, compared, fit_on_all, quick_candidates
+from isopach.audit.recompute import compared, fit_on_all, quick_candidates
 from isopach.files.rasters import read_raster
 from isopach.study import layout
 from isopach.study.methods import Candidate
@@ -83,9 +83,7 @@ def _against_pykrige(
 
     label, samples = candidate.label, model.samples(results.dataset)
     fitted = results.fit(label)["learned"]["variogram"]
-    reason = unlike_pykrige(samples, model.context(results.dataset), candidate.settings, fitted)
-    if reason or len(samples) > MOST_REFITTED:
-        reason = reason or f"there are over {MOST_REFITTED:,} points"
+    if reason := unlike_pykrige(results.dataset, candidate.settings, fitted):
         return [Finding("note", f"PyKrige cannot check {label}: {reason}.")]
     fresh = krige(samples, fitted, nodes, average=candidate.method == "ok-pykrige")
     fault = compare.bands(stored, fresh, PYKRIGE_TOLERANCE)

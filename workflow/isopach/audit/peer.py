@@ -6,23 +6,26 @@ import numpy as np
 import pandas as pd
 import pykrige
 
+from isopach.audit.recompute import MOST_REFITTED
 from isopach.geostat.variogram import Variogram
+from isopach.study.dataset import Dataset
 from isopach.validation.samples import Samples
 
 _SHARED_MODELS = ("spherical", "exponential", "gaussian")
 
 
 def unlike_pykrige(
-    samples: Samples, context: dict[str, Any], settings: dict[str, Any], variogram: dict[str, Any]
+    dataset: Dataset, settings: dict[str, Any], variogram: dict[str, Any]
 ) -> str | None:
     """Why a fit is not plain ordinary kriging that PyKrige can solve, if it is not."""
     smooth = variogram["model"] in ("gaussian", "hole-effect", "matern")
     reasons = {
         "it has a trend": settings.get("trend", "constant") != "constant",
-        "it has covariates": samples.inputs.shape[1] > 2,
-        "it has faults or a secondary survey": any(context.values()),
-        "its points have errors or sources": bool({"error", "source"} & samples.extras.keys()),
-        "the values do not vary": np.ptp(samples.target) == 0,
+        "it has covariates": dataset.about.get("covariates"),
+        "it has faults": dataset.about["faults"],
+        "its points have errors or sources": {"error", "source"} & set(dataset.points),
+        "the values do not vary": dataset.points["value"].nunique() == 1,
+        f"there are over {MOST_REFITTED:,} points": len(dataset.points) > MOST_REFITTED,
         "its solver is unstable for so smooth a model": smooth
         and variogram["nugget"] < 1e-5 * variogram["partial_sill"],
     }
