@@ -78,7 +78,8 @@ def draw_folds(results: Results, location: np.ndarray, sites: np.ndarray) -> Non
             distance = distance_to_training(location, split.fold)[rows]
             chart.ecdf(distance, weight, label=_title(protocol))
     chart.set(xlabel="Distance to the nearest training point", ylabel="Share that is nearer")
-    chart.legend(loc="lower right")
+    chart.set_xlim(0, 1.4 * chart.get_xlim()[1])  # room for the legend
+    chart.legend(loc="lower right", fontsize=7)
     save(results, "folds", figure)
 
 
