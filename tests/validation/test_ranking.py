@@ -56,6 +56,14 @@ def test_a_method_that_is_worse_everywhere_loses_despite_a_wild_corner():
     assert ranked({"a": error, "b": error + 1})[1].worse
 
 
+def test_a_group_without_weight_takes_no_part():
+    group = np.arange(200) % 8
+    samples, split = Samples(XY, XY[:, 0], XY, {"group": group}), Split("group", 0, FOLD, group > 0)
+    losses = {"a": [np.where(group, 1.0, 1e6)], "b": [np.full(200, 4.0)]}
+    best, other = rank(samples, [split], losses, MEASURES["rmse"])
+    assert (best.method, other.low, other.high) == ("a", pytest.approx(1), pytest.approx(1))
+
+
 def test_rounding_makes_no_winner():
     error = np.random.default_rng(3).normal(size=200)
     assert not ranked({"a": error, "b": error * (1 + 1e-12)})[1].worse

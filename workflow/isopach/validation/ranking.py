@@ -135,4 +135,7 @@ def batches_of(samples: Samples, splits: Sequence[Split], weight: np.ndarray) ->
     else:
         unit = number_rows(location)
     fit = number_rows(np.column_stack([repeat, fold]))
-    return [regions(location, weight, unit, REGIONS), fit % REGIONS]
+    region, counted = np.zeros_like(fit), weight > 0  # a row may leave with a fold, unscored
+    unit = number_rows(unit[counted])
+    region[counted] = regions(location[counted], weight[counted], unit, REGIONS)
+    return [region, fit % REGIONS]
