@@ -77,6 +77,13 @@ def test_a_table_of_several_wells_reads_as_their_las_files_would():
     assert "80 depths in 1 well" in dataset.read[1]
 
 
+def test_wells_in_one_table_without_names_are_not_averaged():
+    one = pd.DataFrame({"Depth (m)": DEPTH, "GR": GR, "ILD": RDEP})
+    pd.concat([one, one.assign(GR=2 * GR)]).to_csv("t.csv", index=False)
+    with pytest.raises(InputError, match="160 rows share 80 depths"):
+        ingest("t.csv")
+
+
 def test_nothing_is_interpolated_over_a_null_or_a_gap():
     depth, values = np.array([0, 1, 2, 3, 4, 20, 21.0]), np.array([0, 1, np.nan, 3, 4, 20, 21])
     found = resample(depth, values, np.array([-1, 0.5, 1, 1.5, 3, 10, 20, 22]))

@@ -35,6 +35,14 @@ class Run:
     depth: np.ndarray
     metres: float
 
+    def __post_init__(self) -> None:
+        depth = self.depth[np.isfinite(self.depth)]
+        if len(np.unique(depth)) <= 0.75 * len(depth):
+            raise InputError(
+                f"{self.table.name}: {len(depth):,} rows share {len(np.unique(depth)):,} depths: "
+                "if they are of several wells, add a column 'well'; or else keep one pass."
+            )
+
 
 def well_key(name: str) -> str:
     """What two spellings of a well share. 31_2-1 is 31/2-1, but 3/12-1 is not."""

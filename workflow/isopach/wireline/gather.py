@@ -89,6 +89,10 @@ def with_points(field: Field, dataset: Dataset, target: str) -> Dataset:
     ]
     if lacking := int((~usable).sum()):
         read.append(f"{lacking:,} depths lack an input, and get no prediction.")
+    if field.intervals and (between := int((logs["interval"][usable] == "").sum())):
+        read.append(
+            f"{between:,} depths lie in no interval of the tops, and form one of their own."
+        )
     warnings = list(dataset.warnings)
     counts = logs.groupby("well")[inputs].count().reindex(field.wells, fill_value=0)
     for well, count in counts[(counts == 0).any(axis=1)].iterrows():

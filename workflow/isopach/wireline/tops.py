@@ -28,15 +28,16 @@ def read_tops(tops: Tops, wells: Sequence[Well]) -> tuple[pd.DataFrame, list[Rem
     rest = Table(table.name, table.cells.drop(columns=top))
     interval = rest.need(INTERVAL, tops.interval, "tops.interval")
     base = table.find(BASE, tops.base, "tops.base")
-    owner = _owners(Table(table.name, rest.cells.drop(columns=interval)), tops, wells)
+    owner = _owners(table, interval, tops, wells)
     table, owner = table.where(owner >= 0), owner[owner >= 0]
     unit = length(table.unit(top)) or tops.depth_unit
     metres = METRES[unit] if unit else np.array([wells[each].runs[0].metres for each in owner])
     names = pd.Series(table.text(interval))
+    spelled = names.str.normalize("NFKC").str.casefold().str.rstrip(".")
     found = pd.DataFrame(
         {
             "well": [wells[each].name for each in owner],
-            "interval": names.groupby(names.str.casefold()).transform("first"),
+            "interval": names.groupby(spelled).transform("first"),
             "top": table.numbers(top) * metres,
             "base": table.numbers(base) * metres if base else np.nan,
         }
@@ -75,23 +76,27 @@ def _chosen_rows(table: Table, where: dict[str, str]) -> Table:
     return table
 
 
-def _owners(table: Table, tops: Tops, wells: Sequence[Well]) -> np.ndarray:
+def _owners(table: Table, interval: str, tops: Tops, wells: Sequence[Well]) -> np.ndarray:
     """Each row's index among the wells, or -1. Any column that names wells may be the one."""
-    named = [each for rank in columns.WELL.ranks(table.columns) for each in rank]
+    named = [
+        each for rank in columns.WELL.ranks(table.columns) for each in rank if each != interval
+    ]
     named = [table.column(tops.well, "tops.well")] if tops.well else named
     if not named and len(wells) == 1:
         return np.zeros(len(table), int)
     index = {key: at for at, well in enumerate(wells) for key in well.keys}
     index |= {well_key(well.name): at for at, well in enumerate(wells)}
+    if not named:
+        raise InputError(f"{table.name} has no column of well names: name it with tops.well.")
     owner = np.full(len(table), -1)
-    for column in named or [table.need(columns.WELL, None, "tops.well")]:
+    for column in named:
         codes, names = pd.factorize(pd.Series(table.text(column)).replace("", None).ffill())
         found = np.array([*(index.get(well_key(name), -1) for name in names), -1])[codes]
         owner = np.where(owner < 0, found, owner)
     if owner.max() < 0:
         raise InputError(
-            f"{table.name} names {listed(list(names), 3)}, and none of the logs' wells "
-            f"({listed([well.name for well in wells], 3)}): give each file its name in the tops, "
-            "as {path: ..., well: ...}."
+            f"{table.name} names {listed(list(names), 3) or 'no well'}, and none of the "
+            f"logs' wells ({listed([well.name for well in wells], 3)}): give each file its name "
+            "in the tops, as {path: ..., well: ...}."
         )
     return owner

@@ -103,6 +103,7 @@ class Curves:
         depth = np.empty(0)
         for run in {id(run): run for each in found.values() for run, _ in each}.values():
             own = np.unique(run.depth[np.isfinite(run.depth)])
+            self._leave_out(well, run, np.isnan(run.depth), "rows have no depth")
             depth = np.union1d(depth, own[np.isnan(resample(depth, depth, own))])
         frame = pd.DataFrame({"depth": depth.round(6)})
         for name, places in found.items():
@@ -124,13 +125,16 @@ class Curves:
         if _rank(column, name, [plain(name)]) > 0 or factor != 1:
             how = f"{column}, times {factor:.4g} for {self.units[name]}" if factor != 1 else column
             self.remarks.append(Remark(run.table.name, None, well.name, f"read {name}", how))
-        if (kin := family(name)) and (impossible := values < kin.least).any():
-            reason = f"{impossible.sum():,} values of {column}, from this row on, are impossible"
-            row = int(run.table.rows[impossible][0])
-            self.remarks.append(Remark(run.table.name, row, well.name, "left out", reason))
-            values[impossible] = np.nan
+        if kin := family(name):
+            self._leave_out(well, run, values < kin.least, f"values of {column} are impossible")
+            values[values < kin.least] = np.nan
         readings = pd.Series(values).groupby(run.depth).mean()
         return readings.index.to_numpy(float), readings.to_numpy(float)
+
+    def _leave_out(self, well: Well, run: Run, rows: np.ndarray, why: str) -> None:
+        if rows.any():
+            first, reason = int(run.table.rows[rows][0]), f"from this row on, {rows.sum():,} {why}"
+            self.remarks.append(Remark(run.table.name, first, well.name, "left out", reason))
 
     def _factor(self, run: Run, column: str, name: str, values: np.ndarray) -> float:
         unit, kin, where = run.table.unit(column), family(name), run.table.name
