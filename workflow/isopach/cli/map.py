@@ -25,6 +25,7 @@ _FLAGS = {
         "quantity": ("data.quantity", "TEXT", "what to call the values"),
         "unit": ("data.unit", "UNIT", "that of the values"),
         "direction": ("data.direction", "TEXT", "such as 'positive down'"),
+        "synthetic": ("data.synthetic", "", "label every result as made up"),
     },
     "well tops": {
         "horizon": ("data.horizon", "NAME", "the horizon to map"),
@@ -43,6 +44,20 @@ _FLAGS = {
         "lower-bound": ("lower_bound", "VALUE", "default: 0 for a thickness, else none"),
         "sample": ("data.sample", "N", "use only so many points"),
         "holdout": ("holdout", "FILE", "further points on which to score the maps"),
+    },
+    "more than one source; a LIST is NAME=FILE,... or files, or for variables columns of FILE": {
+        "sources": ("sources", "LIST", "more points of the surface, such as seismic=picks.csv"),
+        "source": ("data.source", "COL", "each row's source, such as wells or seismic"),
+        "error": ("data.error", "STD", "a number, a column, or such as wells=0,seismic=8"),
+        "drift": ("drift", "LIST", "grids or points of variables that the surface follows"),
+        "secondary": ("secondary", "LIST", "points of variables to cokrige with"),
+    },
+    "simulation and volumes; any of these turns it on": {
+        "simulate": ("simulation.method", "METHOD", "auto or ok; default: the first of them"),
+        "realisations": ("simulation.realisations", "N", "default: 200"),
+        "threshold": ("simulation.threshold", "VALUE", "map the probability of exceeding it"),
+        "contact": ("simulation.contact", "LEVEL", "measure the rock volume above it"),
+        "polygon": ("simulation.polygon", "FILE", "measure the volume within it"),
     },
     "further results": {
         "formats": ("export.formats", "A,B", "any of zmap,surfer,ascii,netcdf"),
@@ -95,6 +110,10 @@ def study_of(options: Namespace) -> dict[str, Any]:
             continue
         if placeholder in ("FILE", "GRID"):
             given = _source(given)
+        elif placeholder == "LIST":
+            given = dict(_named(word.strip(), key) for word in given.split(",") if word.strip())
+        elif placeholder == "STD" and "=" in given:
+            given = dict(word.strip().partition("=")[::2] for word in given.split(","))
         elif "," in placeholder:
             given = [word.strip() for word in given.split(",") if word.strip()]
         *parents, last = key.split(".")
@@ -107,6 +126,17 @@ def study_of(options: Namespace) -> dict[str, Any]:
     chosen = [data["file"].get("sheet"), *map(data.get, ("horizon", "base", "value"))]
     name = "-".join(re.sub(r"[^\w.+]+", "-", each).strip("-.") for each in (stem, *chosen) if each)
     return study | {"name": name.strip("-")[:100] or "map"}
+
+
+def _named(word: str, key: str) -> tuple[str, dict[str, Any]]:
+    """An entry of a LIST: NAME=FILE, a file under its own name, or a column of the data."""
+    name, _, file = word.partition("=")
+    if file and not Path(word).exists():
+        return name, {"file": _source(file)}
+    path = Path(_source(word).get("path", word))
+    if key == "sources" or path.is_file():
+        return _source(word).get("sheet", path.stem), {"file": _source(word)}
+    return word, {}
 
 
 def _source(text: str) -> dict[str, str]:

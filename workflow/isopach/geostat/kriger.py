@@ -58,7 +58,7 @@ class Kriger(RegressorMixin, BaseEstimator):
         if not (np.ptp(X[:, 0]) or np.ptp(X[:, 1])):
             raise InputError("All points lie at one place: check the x and y columns.")
         error = _checked_error(error, len(y))
-        self.sources_, labels = _rank_sources(source, np.nan_to_num(error))
+        self.sources_, labels = rank_sources(source, np.nan_to_num(error))
         self.rows_ = rows = np.lexsort([labels, error, y, *X.T])
         X, values, error, labels = X[rows], y[rows].astype(float), error[rows], labels[rows]
         self.points_ = {"X": X, "y": values, "error": error, "source": self.sources_[labels]}
@@ -163,7 +163,7 @@ def _checked_error(error: ArrayLike | None, count: int) -> np.ndarray:
     return np.broadcast_to(error, count)
 
 
-def _rank_sources(source: ArrayLike | None, error: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def rank_sources(source: ArrayLike | None, error: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The sources' names, the most trusted first, and each point's number among them."""
     if source is None:
         return np.array([""]), np.zeros(len(error), dtype=int)

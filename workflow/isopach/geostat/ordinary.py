@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
+from sklearn.base import clone
 
 from isopach.errors import InputError, suggest
 from isopach.geostat.cokriging import Secondary
@@ -70,6 +71,10 @@ class OrdinaryKriging(Kriger):
 
     def holds_variogram(self) -> bool:
         return self.variogram is not None or bool(self._fixed().keys() - {"azimuth", "ratio"})
+
+    def frozen(self) -> "OrdinaryKriging":
+        """An unfitted copy that holds the fitted variogram, to fit once and reuse in each fold."""
+        return clone(self).set_params(variogram=self.variogram_, **dict.fromkeys(PARAMETERS))
 
     def held_out(
         self, X: np.ndarray, y: np.ndarray, splits: Sequence[np.ndarray]

@@ -42,5 +42,9 @@ def for_folds(study: Study, estimator: Estimator, fitted: Estimator) -> Estimato
 def build(study: Study, dataset: Dataset, candidate: Candidate) -> tuple[Estimator, int]:
     """A candidate's unfitted estimator, and the seed that its fits derive theirs from."""
     seed = derive(study.seed, candidate.method)
-    context = {"search_seed": derive(seed, "search"), **part(study, "model").context(dataset)}
-    return study.METHODS[candidate.method].build(candidate.settings, context), seed
+    model = part(study, "model")
+    context = {"search_seed": derive(seed, "search"), **model.context(dataset)}
+    estimator = study.METHODS[candidate.method].build(candidate.settings, context)
+    if hasattr(model, "informed"):
+        estimator = model.informed(estimator, candidate.method, dataset)
+    return estimator, seed

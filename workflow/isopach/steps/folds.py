@@ -1,11 +1,14 @@
 """Divide the samples into the folds that every method shares."""
 
+import numpy as np
+
 from isopach.kinds import part
 from isopach.study.dataset import Dataset
 from isopach.study.results import Results
 from isopach.study.study import Study
 from isopach.validation.folds import make_splits
 from isopach.validation.samples import Split
+from isopach.validation.units import number_rows
 
 
 def run(results: Results) -> None:
@@ -15,11 +18,12 @@ def run(results: Results) -> None:
 def splits(study: Study, dataset: Dataset) -> list[Split]:
     model, settings = part(study, "model"), study.validation
     samples, sites = model.samples(dataset), model.sites(dataset)
+    tested = samples.extras.get("tested")
     return [
-        split
+        split if tested is None else _on_all_rows(split, tested, samples.location)
         for protocol in settings.protocols
         for split in make_splits(
-            samples,
+            samples if tested is None else samples[tested],
             protocol,
             folds=settings.folds,
             repeats=settings.repeats,
@@ -29,3 +33,11 @@ def splits(study: Study, dataset: Dataset) -> list[Split]:
             fold_per_group=settings.fold_per_group,
         )
     ]
+
+
+def _on_all_rows(split: Split, tested: np.ndarray, location: np.ndarray) -> Split:
+    """The other rows always train, but for those at a tested place, which leave with it."""
+    place, weight = number_rows(location), np.zeros(len(tested))
+    fold = np.full(place.max() + 1, -1)
+    fold[place[tested]], weight[tested] = split.fold, split.weight
+    return Split(split.protocol, split.repeat, fold[place], weight)

@@ -8,6 +8,8 @@ from isopach.report.figures import GREY, INK, save
 from isopach.study.results import Results
 from isopach.surface.area import Area
 from isopach.surface.export_plan import DIFFERENCE, DIFFERENCE_SUMMARY
+from isopach.surface.findings import found
+from isopach.surface.geology_plan import SUSPECTS
 from isopach.surface.settings import SurfaceStudy, map_path
 from isopach.surface.sheet import Scale, Sheet
 
@@ -28,12 +30,9 @@ def draw_data(results: Results[SurfaceStudy]) -> None:
     sheet.title(0, f"{len(points):,} points")
     sheet.colour_bar(scale, 0)
 
-    box = sheet.panels[1].get_position(original=True)
-    sheet.panels[1].remove()
-    histogram = sheet.figure.add_axes((box.x0 + 0.06, box.y0, box.width, box.height))
+    histogram = sheet.chart(1, "Their values")
     histogram.stairs(*np.histogram(points["value"], 25), fill=True, color=GREY)
-    histogram.set(xlabel=scale.label, ylabel="Points", title="b) Their values")
-    histogram.locator_params(nbins=5)
+    histogram.set(xlabel=scale.label, ylabel="Points")
     save(results, "data", sheet.figure)
 
 
@@ -52,6 +51,10 @@ def draw_method(results: Results[SurfaceStudy], entry: str) -> None:
         sheet.colour_bar(scale)
     for index, candidate in enumerate(candidates):
         sheet.draw(index, candidate.change or entry, bands[index][0], scale)
+    if len(suspects := found(results, entry, SUSPECTS)):
+        ring = {"ms": 9, "mfc": "none", "mec": "#e7298a", "mew": 1.3, "label": "Suspect"}
+        sheet.panels[0].plot(suspects["x"], suspects["y"], "o", zorder=6, **ring)
+        sheet.panels[0].legend(loc="upper left", frameon=True, fontsize=7).set_zorder(8)
     save(results, f"map-{entry}", sheet.figure)
 
 
@@ -97,7 +100,12 @@ def draw_earlier(results: Results[SurfaceStudy]) -> None:
 def new_sheet(results: Results, count: int, bars: int = 1) -> tuple[Sheet, Scale]:
     """An empty sheet of the study's area, and the colour scale that all its maps share."""
     area, points = Area(**results.dataset.about), results.dataset.points
-    sheet = Sheet(area, points[["x", "y"]].to_numpy(float), count, bars)
+    xy = points[["x", "y"]].to_numpy(float)
+    is_well = points["reference"].to_numpy() if "reference" in points else np.ones(len(xy), bool)
+    sheet = Sheet(area, xy[is_well], count, bars)
+    if len(picks := xy[~is_well]):
+        for axes in sheet.panels:
+            axes.plot(*picks[thinned(len(picks))].T, ".", ms=2, mew=0, color=INK, alpha=0.5)
     return sheet, Scale.of_values(area, points["value"].to_numpy(float))
 
 

@@ -14,10 +14,13 @@ from isopach.study.notes import Notes, counted, rows_of
 from isopach.study.settings import Source
 from isopach.surface import locations, points, screening, values
 from isopach.surface.area import Area
+from isopach.surface.covariates import read_covariates
 from isopach.surface.extent import choose_grid
 from isopach.surface.inputs import Data, setting
 from isopach.surface.reading import settle
 from isopach.surface.settings import SurfaceStudy
+from isopach.surface.sources import with_sources
+from isopach.surface.volumes import read_polygon, sense
 from isopach.validation.seeds import derive
 
 _MAX_CONTOURS = 1000
@@ -34,6 +37,10 @@ def ingest(study: SurfaceStudy) -> Dataset:
         notes = Notes(dataset.read, dataset.warnings, dataset.remarks)
         proposed = _proposed(study.export.wells, study.data, plane, Area(**dataset.about), notes)
         dataset = replace(dataset, tables=dataset.tables | {"proposed": proposed})
+    if study.data:
+        dataset = _with_geology(study, study.data, dataset, plane)
+    if study.simulation:
+        sense(Area(**dataset.about), study.simulation)  # to refuse early
     if study.export.earlier:
         from isopach.surface.earlier import read_earlier
 
@@ -62,6 +69,7 @@ def _measured(study: SurfaceStudy, data: Data) -> tuple[Dataset, Plane]:
     notes.tell_left_out(file)
     rows = _sampled(rows, data.sample, study.seed, notes).reset_index(drop=True)
     screening.screen(rows, file, notes)
+    rows = with_sources(rows, reading, data, study.sources, plane, notes)
 
     quantity, direction = points.label(reading, data, rows["value"].to_numpy())
     area = _area(study, data, rows[["x", "y"]].to_numpy(), plane, reading.unit, notes)
@@ -80,6 +88,19 @@ def _measured(study: SurfaceStudy, data: Data) -> tuple[Dataset, Plane]:
     return Dataset(
         rows, about, notes.read, list(dict.fromkeys(notes.warnings)), remarks, tables
     ), plane
+
+
+def _with_geology(study: SurfaceStudy, data: Data, dataset: Dataset, plane: Plane) -> Dataset:
+    """Add the covariates, and the polygon of the volume."""
+    notes = Notes(dataset.read, dataset.warnings, dataset.remarks)
+    about, tables = dict(dataset.about), dict(dataset.tables)
+    found = read_covariates(study, data, dataset, plane, notes)
+    for table, (covariate, rows) in zip(study.covariate_tables(), found, strict=False):
+        about.setdefault("covariates", []).append(covariate | {"table": table})
+        tables[table] = rows
+    if study.simulation and study.simulation.polygon:
+        about["polygon"] = read_polygon(study.simulation.polygon, data, plane, Area(**about), notes)
+    return replace(dataset, about=about, tables=tables, synthetic=data.synthetic)
 
 
 def _sampled(rows: pd.DataFrame, size: int | None, seed: int, notes: Notes) -> pd.DataFrame:

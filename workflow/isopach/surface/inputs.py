@@ -7,6 +7,8 @@ from pydantic import Field, model_validator
 from isopach.study.settings import Positive, Settings, Source
 
 Format = Literal["zmap", "surfer", "ascii", "netcdf"]
+Deviation = Annotated[float, Field(ge=0)]
+Error = Annotated[Deviation | str, Field(union_mode="left_to_right")]
 
 
 def setting(key: str) -> str:
@@ -29,6 +31,10 @@ class Data(Settings):
     """The column of well names."""
     group: str | None = None
     """A column whose rows, such as those of one pad or line, are left out together in tests."""
+    source: str | None = None
+    """A column that names each row's source, such as wells or seismic."""
+    error: Error | dict[str, Deviation] | None = None
+    """The values' standard deviation: a number, a column, or a number for each source."""
     crs: str | None = None
     """The coordinates' reference system, such as `EPSG:32056`."""
     length_unit: str | None = None
@@ -39,6 +45,8 @@ class Data(Settings):
     """The unit of the values. If the file gives another length, they are converted."""
     direction: str | None = None
     """Which way the values run, such as `positive down`."""
+    synthetic: bool = False
+    """Whether the points are made up; every figure and page then says so."""
     sample: Annotated[int, Field(ge=3)] | None = None
     """Use only so many points, drawn by the study's seed."""
     formation: str | None = None

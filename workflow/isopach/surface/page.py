@@ -3,6 +3,7 @@
 from isopach.files.frames import read_frame
 from isopach.report.page import Bullets, Picture, Section, Table
 from isopach.study.results import Results
+from isopach.surface import geology_page
 from isopach.surface.area import Area
 from isopach.surface.claims import claims
 from isopach.surface.export_plan import DIFFERENCE, DIFFERENCE_SUMMARY, PROPOSED
@@ -15,6 +16,7 @@ _WELLS_SHOWN = 50
 def sections(results: Results[SurfaceStudy]) -> list[Section]:
     return [
         _maps(results),
+        *geology_page.sections(results),
         *([_proposed(results)] if results.study.export.wells else []),
         *([_earlier(results)] if results.study.export.earlier else []),
         _plausibility(results),
@@ -90,8 +92,7 @@ def _variogram(results: Results[SurfaceStudy]) -> Section:
         f"{model['partial_sill']:,.4g} and a range of {model['range']:,.5g} [length] along azimuth "
         f"{model['azimuth']:.0f}°; across that, the range is {model['ratio']:.2f} times as long."
     )
-    sentences = [fitted, *model["notes"]]
-    sentences = [text.replace("[length]", area.length_unit or "map units") for text in sentences]
+    sentences = geology_page.in_units([fitted, *model["notes"]], area)
     return Section("Spatial structure", Bullets(sentences), Picture("variogram"))
 
 

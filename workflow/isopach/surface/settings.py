@@ -9,6 +9,14 @@ from isopach.study.methods import Method
 from isopach.study.settings import Settings, Source
 from isopach.study.study import Study, Task
 from isopach.surface.export_plan import export_tasks, map_path
+from isopach.surface.geology_plan import (
+    KRIGERS,
+    FurtherSource,
+    SimulationSettings,
+    Variable,
+    findings_tasks,
+    simulation_tasks,
+)
 from isopach.surface.inputs import Data, Export, GridSettings
 
 METHODS = {
@@ -33,6 +41,8 @@ class Basin(Settings):
     """How many wells and seismic picks sample it."""
     noise: Annotated[float, Field(ge=0)] = 25.0
     """The standard deviation of their errors, in metres."""
+    faults: bool = False
+    """Whether ten faults, of the paper's strikes and youngest throws, cut it."""
 
 
 class SurfaceStudy(Study):
@@ -47,6 +57,9 @@ class SurfaceStudy(Study):
         "holdout",
         "boundary",
         "faults",
+        "sources",
+        "drift",
+        "secondary",
         "grid",
         "lower_bound",
     )
@@ -62,6 +75,14 @@ class SurfaceStudy(Study):
     """The outline that maps are masked to: a vector file or a table of vertices."""
     faults: Source | None = None
     """Fault traces: a vector file or a table of vertices."""
+    sources: dict[str, FurtherSource] = {}  # noqa: RUF012
+    """Further files of the same surface, such as seismic picks, by name."""
+    drift: dict[str, Variable] = {}  # noqa: RUF012
+    """Variables that the surface follows as a trend, by name."""
+    secondary: dict[str, Variable] = {}  # noqa: RUF012
+    """Variables to cokrige with, by name."""
+    simulation: SimulationSettings | None = None
+    """Percentile maps, probabilities and volumes; `{}` takes the defaults."""
     grid: GridSettings = GridSettings()
     lower_bound: float | None = None
     """Predictions below it are raised to it; 0 for a thickness, unless given."""
@@ -71,7 +92,22 @@ class SurfaceStudy(Study):
     def _one_origin(self) -> Self:
         if (self.data is None) == (self.synthetic is None):
             raise ValueError("give the points as `data: {file: ...}`, or else `synthetic: {}`")
+        helped = self.sources or self.drift or self.secondary
+        if self.synthetic and (helped or (self.simulation and self.simulation.polygon)):
+            raise ValueError("sources, drift, secondary and a polygon need `data`, not `synthetic`")
+        if self.simulation and self.simulated() not in self.krigers():
+            raise ValueError(
+                "simulation.method (--simulate): give the label of an auto or ok among the methods"
+            )
         return self
+
+    def krigers(self) -> list[str]:
+        """The labels of the entries that model faults, sources and uncertainty."""
+        return self.entries(*KRIGERS)
+
+    def simulated(self) -> str:
+        """The label of the entry that is simulated."""
+        return (self.simulation and self.simulation.method) or next(iter(self.krigers()), "")
 
     def entries(self, *methods: str) -> list[str]:
         """The labels of the entries that use any of these methods."""
@@ -80,18 +116,24 @@ class SurfaceStudy(Study):
     def ingest_settings(self) -> dict[str, Any]:
         drawn = self.data is None or self.data.sample
         checked = self.export.wells, self.export.earlier, self.export.interval
-        return super().ingest_settings() | {"seed": self.seed if drawn else None, "export": checked}
+        volume = self.simulation and (self.simulation.polygon, self.simulation.contact is None)
+        own = {"seed": self.seed if drawn else None, "export": checked, "volume": volume}
+        return super().ingest_settings() | own
 
     def tables(self) -> list[str]:
         wanted = {"holdout": self.holdout or self.synthetic, "proposed": self.export.wells}
-        return [name for name, source in wanted.items() if source]
+        return [name for name, source in wanted.items() if source] + self.covariate_tables()
+
+    def covariate_tables(self) -> list[str]:
+        """Those of the drift, then of the secondary variables."""
+        return [f"covariate-{n + 1}" for n in range(len(self.drift) + len(self.secondary))]
 
     def products(self, label: str) -> list[str]:
         return [map_path(label)]
 
     def tasks(self) -> dict[str, Task]:
         usual = self._variogram_tasks() | self._map_tasks() | self._comparison_tasks()
-        return usual | export_tasks(self.export, self.mapped())
+        return usual | self._geology_tasks() | export_tasks(self.export, self.mapped())
 
     def step_notebooks(self) -> dict[str, list[str]]:
         notebooks = super().step_notebooks()
@@ -115,6 +157,15 @@ class SurfaceStudy(Study):
             ),
         }
 
+    def _geology_tasks(self) -> dict[str, Task]:
+        faults = bool(self.synthetic.faults if self.synthetic else self.faults)
+        sources = bool(self.sources or (self.data and self.data.source))
+        tasks = findings_tasks(self.krigers(), bool(self.entries("auto")), faults, sources)
+        if self.simulation:
+            label = self.simulated()
+            tasks |= simulation_tasks(self.simulation, label, (self.methods[label], self.seed))
+        return tasks
+
     def _map_tasks(self) -> dict[str, Task]:
         tasks = {
             "figures_data": Task(
@@ -128,7 +179,7 @@ class SurfaceStudy(Study):
             tasks[f"figures_of_{label}"] = Task(
                 "isopach.surface.figures:draw_method",
                 argument=label,
-                inputs=tuple(map(map_path, self.labels(label))),
+                inputs=(layout.fit(label), *map(map_path, self.labels(label))),
                 figures={f"map-{label}": f"{title} ({label}).{varied}"},
             )
         return tasks

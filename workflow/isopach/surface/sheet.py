@@ -17,11 +17,11 @@ from isopach.report.figures import INK
 from isopach.surface.area import Area
 from isopach.surface.contours import contour_lines, data_levels, round_levels
 
-_HALO = [patheffects.withStroke(linewidth=1.8, foreground="white", alpha=0.85)]
+HALO = [patheffects.withStroke(linewidth=1.8, foreground="white", alpha=0.85)]
 _NODES_PER_INCH = 110  # more than this would not show
 _LEFT, _GAP, _BAR, _TITLE, _FOOT = 0.8, 0.14, 0.95, 0.3, 0.5  # inches
 _RIBBON = 0.06  # a map that fills less of its panel, such as a valley, has no room for contours
-_FAULT = "#b2182b"
+FAULT = "#b2182b"
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,7 @@ class Sheet:
         self.separate = bars > 1
         aspect = np.clip(area.grid.rows / area.grid.columns, 0.25, 2.5)
         rows = math.ceil(count / (5 if aspect > 1.3 else 3 if aspect > 0.6 else 2))
+        rows = 2 if self.separate and count == 4 else rows
         self.columns = math.ceil(count / rows)
         self.width = min(9.6 / self.columns, 5.6 / aspect, 7.0)
         height = self.width * aspect
@@ -115,6 +116,15 @@ class Sheet:
         letter = f"{chr(ord('a') + index % 26)}) " * (len(self.panels) > 1)
         self.panels[index].set_title(letter + textwrap.shorten(title, int(16 * self.width)), pad=4)
 
+    def chart(self, index: int, title: str) -> Axes:
+        """Ordinary axes in place of the last panel and its colour bar."""
+        box, wide = self.panels[index].get_position(original=True), self.figure.get_figwidth()
+        self.panels[index].remove()
+        self.panels[index] = axes = self.figure.add_axes(box.translated(0.6 / wide, 0))
+        axes.locator_params(nbins=5, integer=True)
+        self.title(index, title)
+        return axes
+
     def colour_bar(self, scale: Scale, index: int | None = None) -> None:
         """Right of one panel, or of the first row."""
         box = self.panels[self.columns - 1 if index is None else index].get_position()
@@ -150,7 +160,7 @@ class Sheet:
         rings = [ring for polygon in area.boundary for ring in polygon]
         axes.add_collection(LineCollection(rings, color="#0b3d91", lw=0.5, zorder=3), False)
         traces = [fault.vertices for fault in area.faults]
-        axes.add_collection(LineCollection(traces, color=_FAULT, lw=1.5, zorder=3), False)
+        axes.add_collection(LineCollection(traces, color=FAULT, lw=1.5, zorder=3), False)
 
     def _length_unit(self) -> tuple[str, float]:
         large = self.area.length_unit == "m" and self.area.grid.columns * self.area.grid.cell > 2e3
@@ -161,7 +171,7 @@ class Sheet:
         length, (unit, size) = round_levels(0, east - west, 8)[1], self._length_unit()
         x, y = west + 0.05 * (east - west), south + 0.04 * (north - south)
         axes.plot([x, x + length], [y, y], color=INK, lw=2.5, solid_capstyle="butt", zorder=6)
-        style = {"ha": "center", "path_effects": _HALO, "zorder": 6, "textcoords": "offset points"}
+        style = {"ha": "center", "path_effects": HALO, "zorder": 6, "textcoords": "offset points"}
         axes.annotate(f"{length / size:g} {unit}", (x + length / 2, y), (0, 4), size=7, **style)
         arrow = {"arrowstyle": "-|>", "color": INK, "lw": 0.9}
         axes.annotate("N", (0.94, 0.98), (0, -26), "axes fraction", arrowprops=arrow, **style)
@@ -205,6 +215,6 @@ def _label(
     if merit[best := int(merit.argmax())]:
         east, north = after[best] - before[best]
         angle = (np.degrees(np.arctan2(north, east)) + 90) % 180 - 90
-        style = {"size": 6, "ha": "center", "va": "center", "color": INK, "path_effects": _HALO}
+        style = {"size": 6, "ha": "center", "va": "center", "color": INK, "path_effects": HALO}
         axes.text(line[best, 0], line[best, 1], text, rotation=angle, zorder=5, **style)
         taken.append(line[best])

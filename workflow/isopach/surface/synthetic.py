@@ -2,11 +2,12 @@
 
 import numpy as np
 import pandas as pd
-from scipy import fft
 
 from isopach.files.grid import Grid
 from isopach.geostat.variogram import Variogram
+from isopach.geostat.waves import Waves
 from isopach.study.dataset import Dataset
+from isopach.surface import synthetic_faults
 from isopach.surface.area import Area
 from isopach.surface.sampling import fields_and_lines
 from isopach.surface.settings import SurfaceStudy
@@ -28,6 +29,7 @@ def basin(study: SurfaceStudy) -> Dataset:
         unit="m",
         lower_bound=0 if study.lower_bound is None else study.lower_bound,
         boundary=[[[*OUTLINE, OUTLINE[0]]]],
+        faults=synthetic_faults.traces() if study.synthetic.faults else [],
     )
     inside = area.mask().ravel()
     xy, truth = GRID.nodes()[inside], true_surface(study).ravel()[inside]
@@ -51,14 +53,8 @@ def true_surface(study: SurfaceStudy) -> np.ndarray:
     east, north = np.meshgrid(GRID.x - 35e3, GRID.y - 32.5e3)
     along, across = (east - north) / 2**0.5, (east + north) / 2**0.5
     trough = 500 + 400 * np.exp(-((along / 30e3) ** 2) - (across / 18e3) ** 2)
-    return np.maximum(trough + _field(np.random.default_rng(derive(study.seed, "surface"))), 0)
-
-
-def _field(rng: np.random.Generator) -> np.ndarray:
-    """Circulant embedding, which is exact here since the padding is wider than the range."""
-    shape = [fft.next_fast_len(side + int(STRUCTURE.range / GRID.cell)) for side in GRID.shape]
-    north, east = np.meshgrid(*(fft.fftfreq(n, 1 / n) * GRID.cell for n in shape), indexing="ij")
-    semivariance = STRUCTURE(np.hypot(east, north), np.degrees(np.arctan2(east, north)))
-    spectrum = np.maximum(fft.rfft2(STRUCTURE.partial_sill - semivariance).real, 0)
-    field = fft.irfft2(np.sqrt(spectrum) * fft.rfft2(rng.standard_normal(shape)), shape)
-    return field[: GRID.rows, : GRID.columns]
+    if study.synthetic and study.synthetic.faults:
+        trough += synthetic_faults.displacement(*np.meshgrid(GRID.x, GRID.y))
+    nodes, rng = GRID.nodes(), np.random.default_rng(derive(study.seed, "surface"))
+    field = Waves(STRUCTURE.structure, nodes[:1], nodes, GRID.x, GRID.y).draw(rng)[1]
+    return np.maximum(trough + field.reshape(GRID.shape), 0)

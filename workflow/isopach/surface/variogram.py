@@ -18,6 +18,6 @@ def fitted(results: Results[SurfaceStudy]) -> dict[str, Any]:
     """The model's parameters, then the experimental variograms. The first `ok` sets it up."""
     study, dataset = results.study, results.dataset
     settings = next((study.methods[label].settings for label in study.entries("ok")), {})
-    kriging = OrdinaryKriging(**settings, **model.context(dataset))
+    kriging = model.informed(OrdinaryKriging(**settings, **model.context(dataset)), "ok", dataset)
     learned = fit(kriging, model.samples(dataset), study.seed).describe()
     return learned.pop("variogram") | learned

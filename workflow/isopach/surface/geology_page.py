@@ -1,0 +1,137 @@
+"""The report's sections on volumes, faults and sources, and on what `auto` found."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from isopach.report.page import Bullets, Picture, Section, Table
+from isopach.report.tables import heading
+from isopach.study.results import Results
+from isopach.surface import geology_plan as plan
+from isopach.surface.area import Area
+from isopach.surface.findings import read_table
+from isopach.surface.settings import SurfaceStudy
+from isopach.surface.volumes import in_round_units
+
+_ROWS_SHOWN = 200
+_MEASURED = {
+    "throw": "Throw",
+    "std": "Standard deviation",
+    "bias": "Bias",
+    "mis_tie": "Mis-tie",
+    "less_bias": "Less the bias",
+    "value": "Value",
+    "expected": "Expected",
+}
+
+
+def sections(results: Results[SurfaceStudy]) -> Iterator[Section]:
+    tasks = results.study.tasks()
+    tables = tasks["findings"].outputs if "findings" in tasks else ()
+    if results.study.simulation:
+        yield _simulation(results)
+    for path, section in (plan.THROWS, _faults), (plan.BIASES, _sources), (plan.SUSPECTS, _auto):
+        if path in tables:
+            yield section(results)
+
+
+def in_units(sentences: list[str], area: Area) -> list[str]:
+    """An estimator's sentences, with their marks for the units filled in."""
+    length, value = area.length_unit or "map units", f" {area.unit}".rstrip()
+    return [each.replace("[length]", length).replace(" [value]", value) for each in sentences]
+
+
+def _simulation(results: Results[SurfaceStudy]) -> Section:
+    summary, area = results.json(plan.SUMMARY), Area(**results.dataset.about)
+    told = list(_of_volume(results, summary["volume"], area)) if summary["volume"] else []
+    if well := summary["next_well"]:
+        digits = max(0, 1 - int(f"{area.grid.cell:e}".partition("e")[2]))
+        told.append(
+            f"A well at x = {well['x']:.{digits}f}, y = {well['y']:.{digits}f} would cut the "
+            f"uncertainty most: about {well['reduction']:.0%} of the variance of the "
+            f"{'volume' if summary['volume'] else 'map’s mean'}. It is where one would learn most, "
+            "not where one would find most."
+        )
+    scores = ", fitted to the values’ normal scores" * summary["normal_scores"]
+    return Section(
+        "Volume" if summary["volume"] else "Simulation",
+        Bullets(told, tone="verdict" if summary["volume"] else "plain"),
+        Picture("outlook"),
+        f"The realisations are of {summary['method']}{scores}. They carry the uncertainty of the "
+        "surface, its trend and any throws, but not that of the variogram, the traces or a "
+        "contact. The grids and the volumes are in simulation/.",
+        Picture("percentiles"),
+        Picture("realisations"),
+    )
+
+
+def _of_volume(results: Results[SurfaceStudy], found: dict, area: Area) -> Iterator[str]:
+    settings = results.study.simulation
+    assert settings
+    unit, size = in_round_units(found["p90"], found["unit"])
+    low, middle, high = (f"{found[f'p{percent}'] / size:,.4g}" for percent in plan.PERCENTILES)
+    where = "within the polygon" if settings.polygon else "on the whole map"
+    what = "The volume"
+    if settings.contact is not None:
+        what = f"The gross rock volume above {settings.contact:g} {area.unit}".rstrip()
+    yield f"{what}, {where}, is {middle} {unit} (P50); P10 is {low} and P90 is {high}."
+    yield f"{found['convention']} Reserves reports often number these the other way round."
+    if settings.contact is not None:
+        yield "All rock between the surface and the contact counts, whether in a closure or not."
+    if found["share_empty"]:
+        yield f"In {found['share_empty']:.0%} of the realisations there is no volume at all."
+
+
+def _faults(results: Results[SurfaceStudy]) -> Section:
+    table = read_table(results, plan.THROWS).rename(columns={"name": "fault"})
+    table["known"] = table["known"].map({True: "given", False: "estimated"})
+    notes = results.fit(results.study.krigers()[0])["learned"]["notes"]
+    return Section(
+        "Faults",
+        Bullets([note for note in notes if "throw" in note], tone="warning"),
+        Picture("faults"),
+        "A throw is the value just right of a trace less that just left, walking from its first "
+        "vertex, where that is greatest. Kriging steps at the traces and inverse distance does not "
+        "look across them; other methods do not see them.",
+        _table(results, table.rename(columns={"known": "origin"}), "Throws", plan.THROWS),
+    )
+
+
+def _sources(results: Results[SurfaceStudy]) -> Section:
+    points = results.dataset.points
+    reference = points["source"][points["reference"]].iloc[0]
+    return Section(
+        "Sources and mis-ties",
+        f"The kriged maps are on the datum of '{reference}'. A mis-tie is another source’s own "
+        f"map, at a point of '{reference}', less the value there.",
+        _table(results, read_table(results, plan.BIASES), "Biases", plan.BIASES),
+        Picture("mis-ties"),
+        _table(
+            results, read_table(results, plan.MIS_TIES), "Mis-ties, the worst first", plan.MIS_TIES
+        ),
+    )
+
+
+def _auto(results: Results[SurfaceStudy]) -> Section:
+    label = results.study.entries("auto")[0]
+    sentences = results.fit(label)["learned"]["explanation"]
+    suspects = read_table(results, plan.SUSPECTS).rename(columns={"score": "deviations"})
+    caption = f"Suspect points, ringed on the map of {label}, and what their neighbours suggest"
+    return Section(
+        f"What {label} found",
+        Bullets(in_units(sentences, Area(**results.dataset.about))),
+        _table(results, suspects.drop(columns="method"), caption, plan.SUSPECTS),
+    )
+
+
+def _table(results: Results, table: pd.DataFrame, caption: str, path: str) -> Table:
+    unit, shown = Area(**results.dataset.about).unit, table.head(_ROWS_SHOWN).copy()
+    for axis in {"x", "y"} & set(shown):
+        shown[axis] = shown[axis].map("{:.8g}".format)
+    for name in {*_MEASURED, "deviations"} & set(shown):
+        shown[name] = shown[name].astype(float)
+    shown.columns = [
+        _MEASURED[name] + f" ({unit})" * bool(unit) if name in _MEASURED else heading(name)
+        for name in shown
+    ]
+    return Table(shown, f"{caption}. All are in {path}.", folded=len(table) > 24)
