@@ -92,10 +92,11 @@ class Kriging:
     def leave_groups_out(self, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The same, when all the sites of a group, such as a drill hole, are left out together."""
         errors, variance = np.empty_like(self.weights), np.empty(len(group))
-        floor = 1e-12 * self.precision.diagonal().max(initial=1e-200)
+        floor = 1e-12 * _squares(self._inverse_factor).max(initial=1e-200)
         for label in np.unique(group):
             rows = np.flatnonzero(group == label)
-            block = np.linalg.inv(self.precision[rows[:, None], rows] + floor * np.eye(len(rows)))
+            own, trend = self._inverse_factor.T[rows], self._leverage.T[rows]
+            block = np.linalg.inv(own @ own.T - trend @ trend.T + floor * np.eye(len(rows)))
             errors[rows], variance[rows] = block @ self.weights[rows], block.diagonal()
         return errors, variance
 

@@ -92,7 +92,7 @@ class OrdinaryKriging(Kriger):
             return None
         variogram, rows = Variogram(self.model, **given), np.lexsort([y, *X.T])
         solver = Kriging(Covariance(variogram.structure), X[rows], y[rows], noise=variogram.nugget)
-        if solver.jitter or solver.precision.diagonal().max() * variogram.partial_sill > 1e6:
+        if solver.jitter or solver.leave_one_out()[1].min() < 1e-6 * variogram.partial_sill:
             return None  # so nearly singular that a fit may have to steady it
         back = np.argsort(rows)
         found = [solver.leave_groups_out(fold[rows]) for fold in splits]
