@@ -14,6 +14,7 @@ FAULTS = {
     "West": (3700, 0.30, -200, (1800, 8600), -45),
     "East": (10400, 0.10, 150, (1200, 6600), 30),
 }
+VERTICES = 16
 
 random = np.random.default_rng(1)
 WAVES = random.normal(0, 1 / 1100, (2, 80))
@@ -21,8 +22,9 @@ PHASES = random.uniform(0, 2 * np.pi, 80)
 
 
 def trace(name: str, y: np.ndarray) -> np.ndarray:
-    start, lean, bow, *_ = FAULTS[name]
-    return start + lean * y + bow * np.sin(y / 1800)
+    start, lean, bow, ends, _ = FAULTS[name]
+    corners = np.linspace(*ends, VERTICES)
+    return np.interp(y, corners, start + lean * corners + bow * np.sin(corners / 1800))
 
 
 def depth(xy: np.ndarray) -> np.ndarray:
@@ -57,7 +59,7 @@ def files() -> dict[str, pd.DataFrame]:
 
     faults = []
     for name, (*_, ends, throw) in FAULTS.items():
-        y = np.linspace(*ends, 16)
+        y = np.linspace(*ends, VERTICES)
         known = str(throw) if name == "East" else ""
         vertices = table(np.column_stack([trace(name, y), y]))
         faults.append(vertices.assign(Fault=name, **{"Throw (m)": known}))

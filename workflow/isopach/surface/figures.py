@@ -105,7 +105,7 @@ def new_sheet(results: Results, count: int, bars: int = 1) -> tuple[Sheet, Scale
     sheet = Sheet(area, xy[is_well], count, bars)
     if len(picks := xy[~is_well]):
         for axes in sheet.panels:
-            axes.plot(*picks[thinned(len(picks))].T, ".", ms=2, mew=0, color=INK, alpha=0.5)
+            axes.plot(*picks[thinned(len(picks))].T, ".", ms=3, mew=0, color=INK, alpha=0.7)
     return sheet, Scale.of_values(area, points["value"].to_numpy(float))
 
 

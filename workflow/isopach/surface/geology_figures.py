@@ -96,8 +96,7 @@ def _draw_outlook(results: Results[SurfaceStudy], percentiles: dict[str, np.ndar
     spread = Scale.of_spread(area, width)
     spread = Scale(spread.levels, spread.colours, with_unit("P90 − P10", area.unit))
     maps = {title: (_bands(results, path)[0], _CHANCE) for title, path in chances.items()}
-    if len(maps) + bool(summary["volume"]) != 1 + 2 * (len(maps) == 2):
-        maps["Uncertainty of the surface"] = width, spread  # it fills the sheet
+    maps["Uncertainty of the surface"] = width, spread
     count = 1 + len(maps) + bool(summary["volume"])
     sheet, scale = new_sheet(results, count, bars=count)
     maps = {"P50": (percentiles["P50"], scale)} | maps

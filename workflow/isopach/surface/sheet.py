@@ -182,6 +182,7 @@ class Sheet:
         inch = self.area.grid.columns * self.area.grid.cell / self.width
         west, south, east, north = self.area.grid.extent
         taken = [np.array([west + 0.5 * inch, south + 0.2 * inch])]  # the scale bar
+        taken.append(np.array([east - 0.06 * (east - west), north - 0.3 * inch]))  # and the arrow
         for level, found in lines.items():
             for line in sorted(found, key=len, reverse=True)[: max(1, int(self.width / 2))]:
                 margin = np.minimum(line - (west, south), (east, north) - line).min(axis=1) / inch
