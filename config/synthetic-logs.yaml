@@ -9,3 +9,7 @@ synthetic:
   wells: 4
 
 methods: [auto, nn-interval, nn-single, xgb, mean]
+
+# With no file, a sounding is simulated from the well's true resistivity.
+soundings:
+  - well: Synthetic-4

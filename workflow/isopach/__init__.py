@@ -21,16 +21,20 @@ _HOMES = {
     "IndicatorKriging": "geostat.implicit",
     "IntervalNetworks": "log.networks",
     "InverseDistance": "learners.idw",
+    "Layers": "mt.layers",
     "Network": "learners.network",
     "NetworkUnits": "learners.solid",
     "NetworkValues": "learners.solid",
     "OrdinaryKriging": "geostat.ordinary",
     "RadialValues": "geostat.implicit",
     "RandomForest": "learners.trees",
+    "Sounding": "mt.sounding",
     "SupportVectorUnits": "learners.solid",
     "SupportVectorValues": "learners.solid",
     "TunedNetwork": "learners.tuning",
     "Variogram": "geostat.variogram",
+    "invert": "mt.occam",
+    "read_sounding": "files.soundings",
 }
 __all__ = list(_HOMES)
 

@@ -18,12 +18,11 @@ _CHANNELS = ["hx", "hy", "hz", "ex", "ey"]
 def read_edi(path: Path) -> dict[str, Sounding]:
     """Those of `xy`, `yx` and `det` that the file has. What it lacks, errors too, is NaN."""
     check_size(path, MAX_MEGABYTES)
+    if b">END" not in path.read_bytes().upper():
+        raise InputError(f"{path.name} has no >END, so is not a whole EDI file: export it again.")
     edi = _parsed(path)
-    if hasattr(edi, "data_dict"):
-        # The blocks as written: mt-metadata's own tensor loses quadrants and errors of RHO and PHS.
-        blocks = edi.data_dict
-    else:
-        blocks = _of_spectra(edi, path.name)
+    # The blocks as written: mt-metadata's own tensor loses the quadrants and errors of RHO and PHS.
+    blocks = edi.data_dict if hasattr(edi, "data_dict") else _of_spectra(edi, path.name)
     count = len(blocks["freq"])
 
     def block(name: str) -> np.ndarray:
@@ -44,8 +43,10 @@ def read_edi(path: Path) -> dict[str, Sounding]:
         if present[at]:
             curves[mode] = from_impedance(frequency, tensor[:, at], error[:, at])
         elif np.isfinite(block(f"rho{mode}")).any():
-            names = f"rho{mode}", f"rho{mode}.err", f"phs{mode}", f"phs{mode}.err"
-            curves[mode] = Sounding(frequency, *map(block, names))
+            rho, phase = (
+                (block(name), block(f"{name}.err")) for name in (f"rho{mode}", f"phs{mode}")
+            )
+            curves[mode] = Sounding(frequency, *rho, *phase)
     if present.all():
         error[:, ::3] = np.nan_to_num(error[:, ::3])  # the diagonal's errors count for little
         curves["det"] = determinant(frequency, tensor.reshape(-1, 2, 2), error.reshape(-1, 2, 2))
@@ -72,7 +73,7 @@ def _parsed(path: Path) -> Any:
     except Exception as error:  # it has no exception of its own
         cause = f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"
         raise InputError(
-            f"{path.name} is not a whole EDI file that mt-metadata can read ({cause}): export it "
+            f"{path.name} cannot be read by mt-metadata ({cause}): export it "
             "again, or give the sounding as a table."
         ) from error
     if edi.frequency is None:

@@ -22,7 +22,7 @@ _FREQUENCY = Role(
 _PERIOD = Role("periods", "period periods per t periodsec ts")
 
 # What turns each unit that a column may state into hertz, seconds, degrees or ohm.m.
-_HERTZ = {"hz": 1, "hertz": 1, "1/s": 1, "khz": 1e3}
+_HERTZ = {"hz": 1, "1/s": 1, "khz": 1e3}
 _SECONDS = {"s": 1, "sec": 1, "second": 1, "seconds": 1, "ms": 1e-3}
 _DEGREES = {"deg": 1, "rad": 180 / np.pi, "mrad": 0.18 / np.pi}
 
@@ -55,16 +55,18 @@ def _curve(table: Table, frequency: np.ndarray, mode: str) -> Sounding | None:
         )
         return table.find(Role(what, " ".join(names)))
 
-    if column := find("apparent resistivity", _RHO):
-        advice = f"; if these are logarithms, call the column 'log10_{column}'"
-        rho = _positive(table, column, advice)
-    elif logarithm := find("apparent resistivity", _LOG_RHO):
-        rho = 10 ** _numbers(table, logarithm).clip(-99, 99)
-    else:
+    linear = find("apparent resistivity", _RHO)
+    if not (column := linear or find("apparent resistivity", _LOG_RHO)):
         return None
-    if spread := find("error of resistivity", _RHO if column else f"{_LOG_RHO} {_RHO}", _ERROR):
+    if logarithmic := not linear or "log" in table.unit(column).lower():
+        rho = 10 ** _numbers(table, column).clip(-99, 99)
+    else:
+        rho = _positive(table, column, f"; if these are logarithms, call it 'log10_{column}'")
+    if spread := find(
+        "error of resistivity", f"{_RHO} {_LOG_RHO}" if logarithmic else _RHO, _ERROR
+    ):
         percent = table.unit(spread) == "%" or "%" in spread
-        scale = rho / 100 if percent else 1 if column else np.log(10) * rho
+        scale = rho / 100 if percent else np.log(10) * rho if logarithmic else 1
         rho_error = _numbers(table, spread) * scale
     else:
         rho_error = np.full(len(table), np.nan)

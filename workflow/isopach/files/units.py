@@ -14,13 +14,15 @@ _SPELLINGS = {
     "deg": "deg degree degrees °",
     "rad": "rad radian radians",
     "%": "% pct percent",
+    "Hz": "hz hertz",
+    "ohm.m": "ohmm ωm",
     "ppm": "ppm",
     "ppb": "ppb",
 }
 _UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in words.split()}
 # What a depth is measured from, as in "m TVDSS". A bare "mD" is a permeability.
 _REFERENCE = re.compile(r"tvdss|tvd|twt|(?<=[mt])(md|mdr?kb|r?kb|a?msl|asl|bgl|ss)$|^md(?=m|f)")
-_BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]")
+_BRACKETED = re.compile(r"(.*?)\s*[(\[\uff08]([^()\[\]]*)[)\]\uff09]")
 _SUFFIXED = re.compile(r"(.+?)[\s_,]+([^\s_,]+)")
 
 

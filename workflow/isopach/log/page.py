@@ -4,6 +4,7 @@ import pandas as pd
 
 from isopach.files.frames import read_frame
 from isopach.log.settings import STATISTICS, LogStudy
+from isopach.log.sounding_page import sounding_sections
 from isopach.log.statistics import by_well, synthetic
 from isopach.report.page import Picture, Section, Table
 from isopach.report.tables import heading
@@ -13,7 +14,7 @@ from isopach.wireline.field import Field
 
 
 def sections(results: Results[LogStudy]) -> list[Section]:
-    return [_logs(results), _fits(results)]
+    return [_logs(results), _fits(results), *sounding_sections(results)]
 
 
 def _logs(results: Results[LogStudy]) -> Section:

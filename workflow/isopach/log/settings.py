@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
+from isopach.log.sounding_settings import Station, sounding_tasks
 from isopach.study.methods import Method
 from isopach.study.study import Task
 from isopach.study.validation import Protocol
@@ -47,9 +48,12 @@ class LogStudy(WirelineStudy):
     logarithmic: bool | None = None
     """Whether to learn and score its logarithm; unless given, only for a resistivity."""
     validation: LogValidation = LogValidation()
+    soundings: Annotated[tuple[Station, ...], Field(max_length=100)] = ()
+    """Magnetotelluric soundings beside wells, to check a resistivity against."""
 
     def tasks(self) -> dict[str, Task]:
         return {
+            **sounding_tasks(self, self.soundings),
             "las": self.delivery("isopach.log.products:write_las", outputs=tuple(self.copies())),
             "figures_data": Task(
                 "isopach.log.figures:draw_data",

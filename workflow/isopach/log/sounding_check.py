@@ -31,9 +31,9 @@ from isopach.wireline.export import delivered, read_curves
 def run(results: Results[LogStudy]) -> None:
     curves, checks = read_curves(results, delivered(results)), []
     for at, read in enumerate(results.json(READ)):
-        sounding = Sounding(**{name: np.array(read[name], float) for name in COLUMNS})
+        sounding = Sounding(**read | {name: np.array(read[name], float) for name in COLUMNS})
         log = _log(curves, results.study.soundings[at])
-        checks.append({"notes": read["notes"]} | _check(results, at, sounding, log))
+        checks.append({"notes": sounding.notes} | _check(results, at, sounding, log))
     write_json(results.folder / CHECK, checks)
 
 
@@ -94,15 +94,15 @@ def _draw(
     breaks = np.flatnonzero(gaps(depth)) + 1
     predicted = log["measured"].isna()
     for name, colour, rows in (
-        ("Measured log", GREY, ~predicted),
-        ("Predicted log", ORANGE, predicted),
+        ("Measured", GREY, ~predicted),
+        ("Predicted", ORANGE, predicted),
     ):
         if rows.any():
             line = np.insert([log["resistivity"].where(rows), depth], breaks, np.nan, axis=1)
             logged.plot(*line, color=colour, lw=0.6, label=name)
     for fit in fits:
         staircase(logged, fit, depth[0], depth[-1])
-    logged.set(ylim=(depth[-1], depth[0]), title="The logged interval")
-    logged.legend(loc="upper right", frameon=True, edgecolor="none")
+    logged.set_ylim(depth[-1], depth[0])
+    logged.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0, handlelength=1)
     whole_decades(logged)
     save(results, figure_name(at), figure)

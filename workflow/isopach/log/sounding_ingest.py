@@ -1,4 +1,4 @@
-"""A log study's soundings as understood: read from their files, or simulated for synthetic wells."""
+"""A log study's soundings as understood: read from files, or simulated for synthetic wells."""
 
 from dataclasses import asdict
 
@@ -34,6 +34,8 @@ def run(results: Results[LogStudy]) -> None:
         if station.well not in field.wells:
             advice = suggest(station.well, field.wells)
             raise InputError(f"soundings: there is no well '{station.well}'; {advice}")
+        if results.study.data and not station.file:
+            raise InputError(f"soundings: the one at '{station.well}' has no `file`: name it.")
         soundings.append(_read(station) if station.file else _simulated(results, station.well))
     write_json(results.folder / READ, list(map(asdict, soundings)))
 

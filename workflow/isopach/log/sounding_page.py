@@ -20,13 +20,15 @@ def sounding_sections(results: Results[LogStudy]) -> list[Section]:
         if check["gaps"]:
             sentences += [f"Gaps in the log, {check['gaps']:,.0f} m, have its mean conductivity."]
         blocks += [Bullets(sentences), Picture(figure_name(at))]
+    caption = "Conductance is of the logged interval; a smooth model spreads some of it beyond."
     return [
         Section(
             "The magnetotelluric check",
-            "A sounding senses the conductance of thick intervals, not beds. It can contradict a "
-            "log, above all one that is too conductive, but cannot confirm its detail.",
+            "A sounding senses the conductance of thick intervals, not beds. It exposes a log "
+            "that is too conductive. One that is too resistive can still fit, with the missing "
+            "conductance just above and below it: compare the two models.",
             *blocks,
-            Table(pd.DataFrame(map(_row, checks)), "Conductance is that of the logged interval."),
+            Table(pd.DataFrame(map(_row, checks)), caption),
         )
     ]
 
@@ -37,7 +39,7 @@ def verdict(check: dict[str, Any]) -> str:
     if check["base"] < shallow or check["top"] > deep:
         return f"the sounding senses about {shallow:,.0f} to {deep:,.0f} m, and so not the log."
     if held["reached"]:
-        return f"the log is consistent with the sounding, which it fits to RMS {held['rms']:.2f}."
+        return f"the sounding does not contradict the log, which fits it to RMS {held['rms']:.2f}."
     missed = f"with the log's layers, the least misfit found is RMS {held['least_rms']:.2f}"
     if free["reached"]:
         return (

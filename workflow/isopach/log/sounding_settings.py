@@ -42,7 +42,7 @@ def table_paths(at: int) -> tuple[str, ...]:
 
 
 def sounding_tasks(study: WirelineStudy, stations: Sequence[Station]) -> dict[str, Task]:
-    """Soundings are read apart from the check, so that a mistake in one shows before the fits end."""
+    """Reading is a job of its own, so that a mistake in a sounding shows before the fits end."""
     if not stations:
         return {}
     numbers = range(len(stations))

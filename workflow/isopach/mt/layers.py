@@ -6,7 +6,7 @@ import numpy as np
 
 from isopach.errors import InputError
 
-_MOST_BOUNDARIES = 600  # the depths among which a log's boundaries are chosen
+_MOST_BOUNDARIES = 2_000  # the depths among which a log's boundaries are chosen
 _GAP = 10  # usual steps between two samples, beyond which nothing is known between them
 
 

@@ -14,7 +14,7 @@ from isopach.mt.sounding import Sounding
 
 SLACK = 1.05  # where the target is out of reach, the model is the smoothest this near the best fit
 
-_LAYERS_A_DECADE, _MOST_LAYERS = 15, 120
+_LAYERS = 100  # with far fewer, the top of a good conductor cannot be placed
 _BOUNDS = np.log([1e-4, 1e8])  # of resistivity
 _WEIGHTS = np.arange(-6, 7.1, 0.5)  # of roughness against misfit, as powers of ten
 _NEARBY = np.arange(-1, 1.1, 0.5)
@@ -61,8 +61,7 @@ class Inversion:
 def mesh(sounding: Sounding) -> np.ndarray:
     """Tops that thicken downwards, from well above what the sounding senses to well below."""
     shallow, deep = np.multiply(sounding.depths(), [1 / 10, 3])
-    count = min(round(_LAYERS_A_DECADE * np.log10(deep / shallow)), _MOST_LAYERS - 1)
-    return np.r_[0, np.geomspace(shallow, deep, count)]
+    return np.r_[0, np.geomspace(shallow, deep, _LAYERS - 1)]
 
 
 def invert(

@@ -64,7 +64,7 @@ def mean_of(xy: Sounding, yx: Sounding) -> Sounding:
     resistivity = np.sqrt(xy.resistivity * yx.resistivity)
     share = np.hypot(*(each.resistivity_error / each.resistivity for each in (xy, yx))) / 2
     phase, spread = (xy.phase + yx.phase) / 2, np.hypot(xy.phase_error, yx.phase_error) / 2
-    note = "With no XX and YY, the determinant is the geometric mean of XY and YX."
+    note = "Without XX and YY, the determinant is the geometric mean of XY and YX."
     return Sounding(xy.frequency, resistivity, share * resistivity, phase, spread, (note,))
 
 

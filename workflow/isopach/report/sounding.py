@@ -1,6 +1,6 @@
 """A sounding beside the models that were fitted to it: as a figure, and as plain tables."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -55,7 +55,7 @@ def draw_sounding(
     shallow, deep = sounding.depths()
     for fit in fits:
         staircase(panels[0], fit, shallow / 4, 2 * deep)
-    panels[0].set(yscale="log", ylim=(2 * deep, shallow / 4), title="Models")
+    panels[0].set(yscale="log", ylim=(2 * deep, shallow / 4), title="Layered earth")
     for panel in panels:
         panel.set(xlabel="Resistivity (ohm.m)", ylabel="Depth below ground (m)")
     whole_decades(panels[0])
@@ -80,8 +80,10 @@ def _decades(values: np.ndarray) -> tuple[float, float]:
 
 def _curves(upper: Axes, lower: Axes, sounding: Sounding, fits: list[Fit]) -> None:
     period = 1 / sounding.frequency
-    style = {"fmt": "o", "ms": 2.5, "color": INK, "elinewidth": 0.6, "label": "Sounding"}
-    upper.errorbar(period, sounding.resistivity, sounding.resistivity_error, **style)
+    style: dict[str, Any] = {"fmt": "o", "ms": 2.5, "color": INK, "elinewidth": 0.6}
+    upper.errorbar(
+        period, sounding.resistivity, sounding.resistivity_error, label="Sounding", **style
+    )
     lower.errorbar(period, sounding.phase, sounding.phase_error, **style)
     dense, shown = np.geomspace(period.min(), period.max(), 200), [sounding.resistivity]
     for name, colour, inversion in fits:
