@@ -162,8 +162,7 @@ class Vecchia:
 
     def _divide(self, box: Box, points: np.ndarray, around: int) -> Iterator[Box]:
         """Halve a box until few sites lie in each part. The parts depend on the sites alone."""
-        targets = box.targets[~box.gaps(points.take(box.targets, axis=1)).any(axis=0)]
-        if not len(targets):
+        if not len(targets := box.targets):
             return
         gaps = box.gaps(self._points.take(box.sites, axis=1))
         remoteness = np.sqrt((gaps**2).sum(axis=0)) / self._spacing[box.sites]
@@ -181,9 +180,12 @@ class Vecchia:
             yield Box(box.centre, box.half_width, np.sort(sites), targets)
             return
         step = np.zeros_like(box.half_width)
-        step[box.half_width.argmax()] = box.half_width.max() / 2
+        axis = box.half_width.argmax()
+        step[axis] = box.half_width.max() / 2
+        along = points[axis].take(targets)  # along the other axes, a half reaches as far as the box
         for centre in box.centre - step, box.centre + step:
-            half = Box(centre, box.half_width - step, sites, targets)
+            reached = np.abs(along - centre[axis]) <= step[axis] * (1 + 2 * OVERLAP)
+            half = Box(centre, box.half_width - step, sites, targets[reached])
             yield from self._divide(half, points, around)
 
 
