@@ -33,7 +33,10 @@ def draw_confusion(results: Results[SolidStudy]) -> None:
 
     side = max(2.7, 1.2 + 0.25 * len(units))
     figure, axes = panels(len(study.methods), across=int(12 // side), size=(side, side))
+    margin = 0.75 + 0.07 * min(max(map(len, units)), 20)
+    axes[0].get_gridspec().update(left=margin / figure.get_figwidth(), wspace=0.1)  # type: ignore[union-attr]
     for panel, label in zip(axes, study.methods, strict=True):
+        panel.set_subplotspec(panel.get_subplotspec())  # type: ignore[arg-type]
         _draw_matrix(panel, matrices[label], units)
         panel.set_title(label)
     save(results, "confusion", figure)
@@ -45,12 +48,12 @@ def _draw_matrix(panel: Axes, counts: np.ndarray, units: list[str]) -> None:
     for (row, column), share in np.ndenumerate(shares):
         colour = "white" if share > 55 else INK
         panel.text(column, row, f"{share:.0f}", ha="center", va="center", color=colour)
-    # Numbers stand in for the names below, where there is no room for them.
-    few = len(units) <= 3
-    names = [f"{name:.8}" if few else f"{name:.6} {number}" for number, name in enumerate(units)]
-    panel.set_yticks(range(len(units)), names, size=7)
-    panel.set_xticks(range(len(units)), names if few else map(str, range(len(units))), size=7)
-    panel.set(xlabel="Predicted", ylabel="Logged")
+    # Below, where there is no room for the names, their numbers stand in.
+    panel.set_xticks(range(len(units)))
+    panel.set_yticks(range(len(units)), [f"{name:.20} ({at})" for at, name in enumerate(units)])
+    panel.set(xlabel="Predicted unit", ylabel="Logged unit")
+    if not panel.get_subplotspec().is_first_col():  # type: ignore[union-attr]
+        panel.set(ylabel="", yticklabels=[])
 
 
 def draw_fits(results: Results[SolidStudy]) -> None:

@@ -78,7 +78,7 @@ def from_intervals(source: Source, data: Data, notes: Notes) -> Drilling:
     if data.max_depth:
         rows = rows[rows["top"] < data.max_depth].copy()
         rows["bottom"] = rows["bottom"].clip(upper=data.max_depth)
-        notes.read.append(f"Only the first {data.max_depth:g} {unit} of each hole are used.")
+        notes.read.append(f"Only the first {measured(data.max_depth, unit)} of each hole are used.")
     rows = composites.in_order(rows)
     composites.name_gaps(rows, file, notes)
     rows, names = with_readings(rows, table, data, notes)
@@ -86,10 +86,14 @@ def from_intervals(source: Source, data: Data, notes: Notes) -> Drilling:
     _tell_flaws(file, notes)
 
     length = data.composite or composites.usual_length(rows)
-    notes.read.append(f"Holes were cut into samples about {length:g} {unit} long.")
+    notes.read.append(f"Holes were cut into samples about {measured(length, unit)} long.")
     samples = composites.composite(rows, length, of_units=not data.value)
     samples = place(samples, collars, _surveys(data, hole, unit, collars, where.name, notes))
     return Drilling(samples, names, unit, collars.sort_index()[XYZ].to_numpy())
+
+
+def measured(length: float, unit: str) -> str:
+    return f"{length:g} {unit}".strip()
 
 
 def place(

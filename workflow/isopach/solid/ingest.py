@@ -13,7 +13,7 @@ from isopach.geostat.continuity import fit_anisotropy
 from isopach.geostat.domains import FaultSurface, domains
 from isopach.geostat.holes import Holes
 from isopach.solid import support, synthetic
-from isopach.solid.drilling import CONTACT, Drilling, from_intervals
+from isopach.solid.drilling import CONTACT, Drilling, from_intervals, measured
 from isopach.solid.inputs import Data, Fault
 from isopach.solid.points import from_points
 from isopach.solid.reading import XYZ, located
@@ -22,6 +22,7 @@ from isopach.solid.space import AIR, SUPPORTED, Blocks, Space, as_runs
 from isopach.study.dataset import Dataset
 from isopach.study.notes import Notes, counted, rows_of
 
+_SPARSE_SHARE = 0.02
 _MOST_PROBABILITIES = 60_000_000  # cells times units; a fit holds several arrays of so many
 
 
@@ -74,7 +75,8 @@ def _points(drilling: Drilling, notes: Notes) -> tuple[pd.DataFrame, list[str]]:
         raise InputError("data: a model needs two or more holes at different places; add some.")
     if not np.ptp(points["z"]):
         raise InputError("data.z: all samples lie at one elevation; check it, or map a surface.")
-    sentence = f"The model has {counted(len(points), 'sample')} in {counted(holes, 'hole')}"
+    within = f" in {counted(holes, 'hole')}" if points["depth"].notna().any() else ""
+    sentence = f"The model has {counted(len(points), 'sample')}{within}"
     if not drilling.units:
         notes.read.append(f"{sentence}.")
         return points.assign(value=samples["reading"]), []
@@ -143,9 +145,15 @@ def _cells(
         raise InputError(
             "blocks: no cell lies among the samples; check its extent, cell and reach."
         )
+    sizes = " × ".join(measured(size, space.length_unit) for size in blocks.cell)
+    share = np.mean(state[state != AIR] == SUPPORTED)
     notes.read.append(
         f"The block model has {' × '.join(f'{count:,}' for count in blocks.counts)} cells of "
-        f"{' × '.join(f'{size:g}' for size in blocks.cell)} {space.length_unit}; "
-        f"{np.mean(state[state != AIR] != SUPPORTED):.0%} of those in rock are extrapolated."
+        f"{sizes}; {1 - share:.1%} of those in rock are extrapolated."
     )
+    if share < _SPARSE_SHARE:
+        notes.warnings.append(
+            "Few cells lie among the holes, so volumes are coarse: give blocks.extent round one "
+            "group of holes."
+        )
     return state

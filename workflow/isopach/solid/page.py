@@ -3,6 +3,7 @@
 from isopach.files.frames import read_frame
 from isopach.report.page import Bullets, Picture, Section, Table
 from isopach.report.tables import heading
+from isopach.solid.drilling import measured
 from isopach.solid.settings import VOLUMES, SolidStudy
 from isopach.solid.space import Space
 from isopach.study.results import Results
@@ -28,7 +29,10 @@ def _models(results: Results[SolidStudy], space: Space) -> Section:
 def _cautions(space: Space) -> list[str]:
     shape, faults = space.anisotropy, len(space.faults)
     origin = "as given" if space.anisotropy_given else "fitted to all holes, and anew in each fold"
-    reach = [f"{float(f'{space.reach * ratio:.3g}'):,g}" for ratio in (1, *shape.ratios)]
+    reach = [
+        measured(float(f"{space.reach * ratio:.3g}"), space.length_unit)
+        for ratio in (1, *shape.ratios)
+    ]
     return [
         f"Anisotropy, {origin}: azimuth {shape.azimuth:.0f}°, dip {shape.dip:z.1f}°, plunge "
         f"{shape.plunge:z.1f}°, ratios {shape.ratios[0]:.2g} and {shape.ratios[1]:.2g}.",
@@ -36,8 +40,7 @@ def _cautions(space: Space) -> list[str]:
         if faults
         else "Faults: none is given, so any offset is smeared into a slope.",
         "Extrapolation: pale cells lie outside the samples' hull, or further from a sample of "
-        f"their domain than {reach[0]}, {reach[1]} and {reach[2]} {space.length_unit} along the "
-        "three axes.",
+        f"their domain than {reach[0]}, {reach[1]} and {reach[2]} along the three axes.",
     ]
 
 

@@ -1,5 +1,6 @@
 """Sections and plans through a block model, with the holes near them."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,7 +25,7 @@ COLOURS = (
 _AXES = ("Easting", "Northing", "Elevation")
 _CORRIDOR = 0.05  # of the model's width: holes this near a section are drawn on it
 _MOST_DRAWN = 20_000
-_KEY_INCHES = 0.65
+_BAR_INCHES = 2.4
 
 
 @dataclass(frozen=True)
@@ -50,15 +51,7 @@ class Sections:
         self.support = self.space.support(dataset.tables["cells"])
         self.traces, self.faults = traces(dataset), self.space.fault_surfaces()
         self.cuts = [self._best_cut(normal) for normal in (1, 0, 2)]
-        self.figure, self.panels = panels(count, across=3, size=(3.8, 2.9))
-        width, height = self.figure.get_size_inches()
-        self.figure.set_size_inches(max(width, 7.5), height + _KEY_INCHES)
-        inch = 1 / (height + _KEY_INCHES)
-        grid = self.panels[0].get_gridspec()
-        grid.update(bottom=(0.55 + _KEY_INCHES) * inch, top=1 - 0.4 * inch)  # type: ignore[union-attr]
-        for panel in self.panels:
-            panel.set_subplotspec(panel.get_subplotspec())  # type: ignore[arg-type]
-        self._inch = inch
+        self.figure, self.panels = panels(count, across=3, size=(3.8 + 2 * (count == 1), 2.9))
         if self.space.cutoffs:
             limits = np.quantile(self.samples.target, [0.02, 0.98])
             self.scale = ScalarMappable(Normalize(*limits), "viridis")
@@ -86,7 +79,7 @@ class Sections:
             self._draw_fault(panel, cut, fault)
         position = blocks.middles(cut.normal)[cut.index]
         self.draw_holes(panel, cut, self._near(cut.normal, position), coloured=scale is None)
-        self.frame(panel, cut, f"{name}: {_AXES[cut.normal].lower()} {position:,.7g}")
+        self.frame(panel, cut, f"{name}: {_AXES[cut.normal].lower()} {position:,.9g}")
 
     def draw_holes(self, panel: Axes, cut: Cut, rows: np.ndarray, coloured: bool = True) -> None:
         rows = rows[:: 1 + len(rows) // _MOST_DRAWN]
@@ -114,7 +107,9 @@ class Sections:
         x, y = (self.space.labelled(_AXES[axis]) for axis in cut.axes)
         panel.set(xlim=across, ylim=up, xlabel=x, ylabel=y)
         panel.set_title(title, size=8)
-        panel.locator_params(nbins=4)
+        narrow = panel.get_aspect() == 1 and stretch < 0.7
+        panel.locator_params("x", nbins=2 if narrow else 4, min_n_ticks=1)
+        panel.locator_params("y", nbins=4)
 
     def key(self, *bars: tuple[ScalarMappable, str], cells: bool = True) -> None:
         """The units' or values' colours, and any further colour bars."""
@@ -126,13 +121,30 @@ class Sections:
             entries = [
                 Patch(color=colour, label=f" {name:.24}") for name, colour in named
             ] + entries
-        for place, (scale, label) in enumerate(reversed(bars)):
-            box = (0.74 - 0.28 * place, 0.42 * self._inch, 0.22, 0.1 * self._inch)
-            bar = self.figure.add_axes(box)
+        width = self.figure.get_figwidth()
+        column = 0.7 + 0.065 * max((len(str(each.get_label())) for each in entries), default=0)
+        across = max(1, int((0.95 * width - _BAR_INCHES * len(bars)) / column))
+        key = max(0.65, 0.25 + 0.19 * math.ceil(len(entries) / across))
+        inch = self._make_room(key)
+        for place, (scale, label) in enumerate(reversed(bars), start=1):
+            left, length = 1 - place * _BAR_INCHES / width, (_BAR_INCHES - 0.4) / width
+            bar = self.figure.add_axes((left, (key - 0.22) * inch, length, 0.1 * inch))
             self.figure.colorbar(scale, bar, orientation="horizontal", label=label)
         if entries:
-            anchor = (0.04, 0.32 * self._inch)
-            self.figure.legend(handles=entries, loc="center left", bbox_to_anchor=anchor, ncols=7)
+            anchor = (0.03, key / 2 * inch)
+            self.figure.legend(
+                handles=entries, loc="center left", bbox_to_anchor=anchor, ncols=across
+            )
+
+    def _make_room(self, inches: float) -> float:
+        """Add a strip under the panels, and return an inch as a share of the new height."""
+        old = self.figure.get_figheight()
+        self.figure.set_figheight(old + inches)
+        inch = 1 / (old + inches)
+        for panel in self.panels:
+            left, bottom, width, height = panel.get_position(original=True).bounds
+            panel.set_position((left, (bottom * old + inches) * inch, width, height * old * inch))
+        return inch
 
     def _near(self, normal: int, position: float) -> np.ndarray:
         """The samples in a section's corridor; for a plan, each hole's nearest, if it is near."""
