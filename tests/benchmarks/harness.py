@@ -11,9 +11,12 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 ROOT = Path(__file__).parents[2]
 MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10  # in the unit of ru_maxrss
@@ -62,12 +65,20 @@ def measure(prepare, *args):
 
 def measure_command(*command):
     """Time a command, and take the peak memory of its largest process."""
-    return measure(_command, command)
-
-
-def _command(command):
-    words = [str(word) for word in command]
-    return lambda: subprocess.run(words, check=True, capture_output=True, text=True).stdout
+    words, peak, start = [str(word) for word in command], 0, time.perf_counter()
+    with psutil.Popen(words, stdout=subprocess.PIPE, text=True) as process:
+        while True:
+            try:
+                output = process.communicate(timeout=0.25)[0]
+                break
+            except subprocess.TimeoutExpired:
+                # Jobs are not the command's own children, so the system does not sum them up.
+                with suppress(psutil.Error):
+                    family = process, *process.children(recursive=True)
+                    peak = max(peak, *(each.memory_info().rss for each in family))
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, words, output)
+    return Measured(time.perf_counter() - start, peak / 2**20, output)
 
 
 def _measure(prepare, args):
