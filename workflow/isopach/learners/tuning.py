@@ -1,6 +1,5 @@
 """A network whose settings are found by the paper's random search."""
 
-import logging
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -61,10 +60,6 @@ class TunedNetwork(MultiOutputMixin, RegressorMixin, BaseEstimator):
         ]
         self.chosen_ = drawn[best] | shared
         self.network_ = networks[best].fit(inputs, values)
-        logging.getLogger("isopach").info(
-            "Searched %d networks on %d rows: layers %s, %s and %s were best",
-            *(len(drawn), len(inputs), *map(drawn[best].get, ("layers", "optimizer", "loss"))),
-        )
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:

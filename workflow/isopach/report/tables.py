@@ -74,7 +74,8 @@ def _rows(frame: pd.DataFrame) -> list[list[str]]:
 def _formatted(column: pd.Series) -> list[str]:
     if column.dtype.kind != "f":
         return ["" if pd.isna(value) else str(value) for value in column]
-    typical = column[column != 0].abs().median()
+    sizes = column[column != 0].abs()
+    typical = max(sizes.median(), sizes.max() / 100)
     digits = 3 - math.floor(math.log10(typical)) if 0 < typical < math.inf else 0
     style = f"z,.{max(digits - (typical < 1), 0)}f" if digits < 9 else ".3g"
     return ["" if pd.isna(value) else format(value, style) for value in column]
