@@ -144,3 +144,9 @@ def test_bins_come_out_in_order_and_differenced(cumulative):
     dataset = ingest(las("a.las", CURVES | as_text_sorts), kind="nmr", bins="t2[*]")
     assert [each["name"] for each in dataset.about["targets"]] == names
     np.testing.assert_allclose(dataset.points[names], np.delete(bins, 5, axis=0), atol=1e-9)
+
+
+def test_a_pattern_that_also_catches_another_curve_is_refused():
+    curves = {f"T2_{at}.pu": GR + at for at in range(4)} | {"T2LM.ms": DTC}
+    with pytest.raises(InputError, match="differ in unit"):
+        ingest(las("a.las", CURVES | curves), kind="nmr", bins="T2*")

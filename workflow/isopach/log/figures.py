@@ -31,9 +31,8 @@ def draw_tracks(results: Results) -> None:
             style = {"color": ORANGE, "alpha": 0.25, "label": f"Its {LEVEL:.0%} interval"}
             tracks.band(panel, new["depth"], new["low"], new["high"], **style)
         if len(flagged := tracks.shown(new["depth"][new["outside"] > 0])):
-            style = {"color": "#b2182b", "label": "Outside training range"}
-            edge = panel.get_yaxis_transform()
-            panel.plot(np.full(len(flagged), 0.97), flagged, "_", transform=edge, **style)
+            edge, words = panel.get_yaxis_transform(), "Outside training range"
+            panel.plot(np.full(len(flagged), 0.97), flagged, "r_", transform=edge, label=words)
     tracks.legend()
     save(results, "tracks", tracks.figure)
 

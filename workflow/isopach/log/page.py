@@ -44,7 +44,8 @@ def _fits(results: Results[LogStudy]) -> Section:
 
 
 def _networks(results: Results[LogStudy], field: Field) -> pd.DataFrame:
-    names = {None: "All", -1: "No interval", **dict(enumerate(field.intervals))}
+    names: dict[int | None, str] = dict(enumerate(field.intervals))
+    names |= {None: "All", -1: "No interval"}
     return pd.DataFrame(
         {
             "Method": label,

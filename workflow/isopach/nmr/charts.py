@@ -12,7 +12,7 @@ from isopach.study.results import Results
 from isopach.wireline.export import delivered, withheld
 
 _SAMPLE_DEPTHS = 12
-_AXES = {"r2": ("R²", -1, 1), "nrmse": ("NRMSE", 0, 0.6)}
+_AXES = {"r2": ("R²", (-1, 1)), "nrmse": ("NRMSE", (0, 0.6))}
 
 
 def draw_fits(results: Results) -> None:
@@ -24,7 +24,7 @@ def draw_fits(results: Results) -> None:
     figure, axes = panels(2 * len(scores), size=(2.7, 1.9))
     pairs = ((label, name) for label in scores for name in _AXES)
     for panel, (label, name) in zip(axes, pairs, strict=True):
-        (words, *ends), values = _AXES[name], scores[label][name].dropna()
+        (words, ends), values = _AXES[name], scores[label][name].dropna()
         colour = BLUE if name == "r2" else GREY
         panel.stairs(*np.histogram(values.clip(*ends), 30, ends), fill=True, color=colour)
         panel.axvline(np.clip(values.median(), *ends), color=ORANGE)

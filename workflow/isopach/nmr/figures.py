@@ -74,6 +74,7 @@ def _image(
 ) -> None:
     field = NmrField(**results.dataset.about)
     panel.set(title=title, xlabel=field.axis_label)
+    panel.locator_params(axis="x", integer=True)
     if len(depth) < 2:
         return
     even = np.linspace(depth.min(), depth.max(), _IMAGE_ROWS)

@@ -7,6 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from isopach.errors import InputError, suggest
+from isopach.files.mnemonics import spelled
+from isopach.files.table import listed
 from isopach.nmr.gaussians import distributions
 from isopach.nmr.model import NmrField
 from isopach.nmr.settings import Bins, NmrStudy
@@ -28,6 +30,9 @@ def ingest(study: NmrStudy) -> Dataset:
         curves = [Curve(name=f"T2_{at + 1:02}", unit="v/v") for at in range(len(_TIMES))]
         found, dataset = simulate(study, curves, _distributions)
         bins = Bins(curves="T2_*", times=tuple(_TIMES), cumulative=False)
+    if len({spelled(curve.unit) for curve in found.targets} - {""}) > 1:
+        told = listed([curve.label for curve in found.targets], 40)
+        raise InputError(f"bins: {told} differ in unit, so not all are bins: list only the bins.")
     logs, names = dataset.tables[LOGS], [curve.name for curve in found.targets]
     cumulative = (
         _rises(logs[names].dropna().to_numpy()) if bins.cumulative is None else bins.cumulative
@@ -49,7 +54,7 @@ def ingest(study: NmrStudy) -> Dataset:
 def _names(bins: Bins, wells: Sequence[Well]) -> list[str]:
     if not isinstance(bins.curves, str):
         return list(bins.curves)
-    pattern = re.escape(bins.curves).replace(r"\*", ".*").replace(r"\?", ".")
+    pattern = re.escape(bins.curves).replace(r"\*", ".*").replace(r"\?", ".") + "(?<!_SYN)"
     tables = [run.table for well in wells for run in well.runs]
     found = {
         table.name: [name for name in table.columns if re.fullmatch(pattern, name, re.IGNORECASE)]

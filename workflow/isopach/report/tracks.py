@@ -1,6 +1,7 @@
 """Depth tracks: panels side by side, with depth downwards and the intervals shaded."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -46,35 +47,35 @@ class Tracks:
             if name:
                 panel.axhspan(*self.shown(depth.iloc[[0, -1]]), color=self._shade(name), lw=0)
 
-    def curve(self, panel: Axes, depth: pd.Series, values: pd.Series, **style: object) -> None:
+    def curve(self, panel: Axes, depth: pd.Series, values: pd.Series, **style: Any) -> None:
         """A line that breaks where rows are missing."""
         depths, values = self._broken(depth, values)
-        panel.plot(values, depths, **{"lw": 0.5, **style})  # type: ignore[arg-type]
+        panel.plot(values, depths, **{"lw": 0.5, **style})
 
     def band(
-        self, panel: Axes, depth: pd.Series, low: pd.Series, high: pd.Series, **style: object
+        self, panel: Axes, depth: pd.Series, low: pd.Series, high: pd.Series, **style: Any
     ) -> None:
-        panel.fill_betweenx(*self._broken(depth, low, high), lw=0, **style)  # type: ignore[arg-type]
+        panel.fill_betweenx(*self._broken(depth, low, high), lw=0, **style)
 
     def legend(self) -> None:
         """Name each labelled line once, and then the intervals."""
-        found = {}
+        found: dict[str, Any] = {}
         for panel in self.panels:
             handles, labels = panel.get_legend_handles_labels()
             found |= dict(zip(labels, handles, strict=True))
         if len(self.intervals) <= _MOST_NAMED:
             found |= {f" {name[:24]}": Patch(color=self._shade(name)) for name in self.intervals}
         legend = self.panels[-1].legend(
-            found.values(), map(str.strip, found), loc="upper left", bbox_to_anchor=(1.02, 1)
+            found.values(), [*map(str.strip, found)], loc="upper left", bbox_to_anchor=(1.02, 1)
         )
         for line in legend.get_lines():
             line.set_linewidth(1.5)
 
-    def _shade(self, interval: str) -> np.ndarray:
+    def _shade(self, interval: str) -> Any:
         return 0.55 + 0.45 * _SHADES[self.intervals.index(interval) % len(_SHADES)]
 
     def _broken(self, depth: pd.Series, *curves: pd.Series) -> list[np.ndarray]:
         steps = np.diff(depth)
-        gaps = np.flatnonzero(steps > 10 * np.median(steps)) + 1 if len(steps) else []
+        gaps = np.flatnonzero(steps > 10 * np.median(steps if len(steps) else 0)) + 1
         arrays = (self.shown(depth), *curves)
         return [np.insert(np.asarray(each, float), gaps, np.nan) for each in arrays]

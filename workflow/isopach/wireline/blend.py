@@ -31,11 +31,19 @@ class Learner(NamedTuple):
 class Blend(WellRegressor):
     """
     logs: rows like X's at every depth, with NaN for a missing reading. They fill the windows around
-    rows that X does not hold.
+        rows that X does not hold.
+    true_depths: false if the depths only count rows, and so serve for nothing but the windows.
     """
 
-    def __init__(self, *, logs: np.ndarray | None = None, random_state: int | None = 0) -> None:
+    def __init__(
+        self,
+        *,
+        logs: np.ndarray | None = None,
+        true_depths: bool = True,
+        random_state: int | None = 0,
+    ) -> None:
         self.logs = logs
+        self.true_depths = true_depths
         self.random_state = random_state
 
     def describe(self) -> dict[str, Any]:
@@ -85,8 +93,10 @@ class Blend(WellRegressor):
 
     def _columns(self, X: np.ndarray) -> np.ndarray:
         found = surroundings(X, self.logs)
-        plain = [X[:, [DEPTH]], X[:, CURVES], self._indicators(X)]
-        plain += [found[name] for name in ("bed", "near", "wide", "slope", "position", "departure")]
+        plain = [X[:, CURVES], self._indicators(X)]
+        plain += [found[name] for name in ("bed", "near", "wide", "slope")]
+        if self.true_depths:
+            plain += [X[:, [DEPTH]], found["position"], found["departure"]]
         self.plain_columns_ = sum(each.shape[1] for each in plain)
         crossed = [_crossed(found[name] / self.unit_) for name in ("bed", "wide")]
         return np.hstack([*plain, found["far"], found["texture"], *crossed])
@@ -111,6 +121,7 @@ def _inner_folds(well: np.ndarray) -> np.ndarray:
 def _shares(guesses: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Halfway from equal shares to the best, since a few wells say little about the next."""
     errors = (guesses - y[..., None]).reshape(-1, guesses.shape[-1])
-    errors = np.linalg.qr(errors / (np.linalg.norm(errors) or 1), mode="r")
-    best = nnls(np.vstack([errors, np.ones(errors.shape[1])]), np.eye(len(errors) + 1)[-1])[0]
+    # Least squares, with a last row that asks the shares to sum to 1.
+    system = np.vstack([errors / (np.linalg.norm(errors) or 1), np.ones(errors.shape[1])])
+    best = nnls(system, np.append(np.zeros(len(errors)), 1))[0]
     return (best / best.sum() + 1 / len(best)) / 2

@@ -27,11 +27,11 @@ class WellRegressor(RegressorMixin, BaseEstimator):
     """Checks the rows, and leaves `_fit` and `_predict` to a method."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        X, y = validate_data(self, X, y, dtype=float, multi_output=True, y_numeric=True)
-        if X.shape[1] < 4:
+        rows, values = validate_data(self, X, y, dtype=float, multi_output=True, y_numeric=True)
+        if rows.shape[1] < 4:
             raise InputError("X needs the columns well, depth and interval, and then the curves.")
-        self.intervals_ = np.unique(X[:, INTERVAL])
-        self._fit(X, np.asarray(y, float))
+        self.intervals_ = np.unique(rows[:, INTERVAL])
+        self._fit(rows, np.asarray(values, float))
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:

@@ -43,6 +43,7 @@ class Field(BaseModel):
     inputs: list[Curve]
     targets: list[Curve]
     depth_unit: str = "m"
+    true_depths: bool = True
 
     def matrix(self, rows: pd.DataFrame) -> np.ndarray:
         """An estimator's X: the well's number, depth, the interval's number or -1, the inputs."""
@@ -74,7 +75,7 @@ def context(dataset: Dataset) -> dict[str, Any]:
     """The input curves at every depth, which a fold never withholds. They hold no target."""
     field = Field(**dataset.about)
     logged = dataset.tables[LOGS].dropna(how="all", subset=[curve.name for curve in field.inputs])
-    return {"logs": field.matrix(logged)}
+    return {"logs": field.matrix(logged), "true_depths": field.true_depths}
 
 
 def sites(dataset: Dataset) -> np.ndarray:

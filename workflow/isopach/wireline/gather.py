@@ -59,6 +59,7 @@ def gather(
         inputs=list(map(curve, inputs)),
         targets=list(map(curve, targets)),
         depth_unit="ft" if in_feet else "m",
+        true_depths=data.step is None,
     )
     remarks = curves.remarks + remarks
     return field, Dataset(logs, {}, [], curves.warnings, remarks, {LOGS: logs})

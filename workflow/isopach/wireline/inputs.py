@@ -54,7 +54,7 @@ class Logs(Settings):
     depth_unit: DepthUnit | None = None
     """The unit of depths, in files that give none."""
     step: Positive | None = None
-    """The spacing of the rows, in tables that have no depths."""
+    """The spacing of the rows, in tables that have no depths; `auto` then learns none."""
 
     @field_validator("files", mode="before")
     @classmethod

@@ -45,8 +45,8 @@ class WellValidation(Validation):
 class WirelineStudy(Study):
     """A study that predicts curves along wells."""
 
-    INGESTED: ClassVar = ("data", "tops", "synthetic")
-    SUPPLIED: ClassVar = SUPPLIED | {"logs", "positions"}
+    INGESTED: ClassVar[tuple[str, ...]] = ("data", "tops", "synthetic")
+    SUPPLIED: ClassVar = SUPPLIED | {"logs", "true_depths", "positions"}
 
     data: Logs | None = None
     tops: Tops | None = None

@@ -1,6 +1,7 @@
 """Synthetic wells through layered sands and shales: no measurement of any real place."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,8 @@ INPUTS += [Curve(name="RHOB", unit="g/cm3")]
 INTERVALS = ["Upper shale", "Main sand", "Lower beds"]
 STEP = 0.25
 
-Rocks = pd.DataFrame  # a row per depth: `shale`, `porosity`, and `layer`, the interval's number
+# A row per depth: `shale`, `porosity`, and `layer`, the interval's number.
+Rocks: TypeAlias = pd.DataFrame
 
 
 def simulate(
