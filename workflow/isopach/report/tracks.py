@@ -55,7 +55,8 @@ class Tracks:
     def band(
         self, panel: Axes, depth: pd.Series, low: pd.Series, high: pd.Series, **style: Any
     ) -> None:
-        panel.fill_betweenx(*self._broken(depth, low, high), lw=0, **style)
+        depths, left, right = self._broken(depth, low, high)
+        panel.fill_betweenx(depths, left, right, lw=0, **style)
 
     def legend(self) -> None:
         """Name each labelled line once, and then the intervals."""
