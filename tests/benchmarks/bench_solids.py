@@ -14,7 +14,7 @@ CHECKED_CELLS = slice(None, None, 101)
 
 
 def run(quick):
-    for name in ("Utrecht",) if quick else ("Utrecht", "oil sands"):
+    for name in ["Utrecht"] if quick else ["Utrecht", "oil sands"]:
         yield from accuracy(name, quick)
     yield from speed(quick)
 

@@ -38,7 +38,7 @@ def _cautions(space: Space) -> list[str]:
         f"{shape.plunge:z.1f}°, ratios {shape.ratios[0]:.2g} and {shape.ratios[1]:.2g}.",
         f"Faults: {faults}, drawn dashed. Each domain is modelled from its own samples."
         if faults
-        else "Faults: none is given, so any offset is smeared into a slope.",
+        else "Faults: none is given, so any offset is smeared between the holes.",
         "Extrapolation: pale cells lie outside the samples' hull, or further from a sample of "
         f"their domain than {reach[0]}, {reach[1]} and {reach[2]} along the three axes.",
     ]
