@@ -219,6 +219,8 @@ def test_nothing_measured_at_a_tested_place_reaches_its_fold(study, method, role
         ("depth", {"simulation": {}, "methods": ["idw"]}, "an auto or ok"),
         ("depth", {"sources": {"far": scattered(9, depth=bowl) + 1e6}}, "do not overlap"),
         ("depth (m)", {"sources": {"seismic": scattered(9, TWT=bowl)}}, "give it as secondary"),
+        ("MD", {"data": {"datum": 30}, "sources": {"old": scattered(9, MD=bowl)}}, "is subsea"),
+        ("depth", {"sources": {"old": scattered(2, depth=bowl).assign(fm=["A", "B"])}}, "several"),
         ("thickness", {"simulation": {"contact": 5}}, "has no contact"),
         ("z", {"simulation": {"contact": 5}}, "which way"),
     ],

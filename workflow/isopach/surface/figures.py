@@ -52,7 +52,7 @@ def draw_method(results: Results[SurfaceStudy], entry: str) -> None:
     for index, candidate in enumerate(candidates):
         sheet.draw(index, candidate.change or entry, bands[index][0], scale)
     if len(suspects := found(results, entry, SUSPECTS)):
-        ring = {"ms": 9, "mfc": "none", "mec": "#e7298a", "mew": 1.3, "label": "Suspect"}
+        ring: dict = {"ms": 9, "mfc": "none", "mec": "#e7298a", "mew": 1.3, "label": "Suspect"}
         sheet.panels[0].plot(suspects["x"], suspects["y"], "o", zorder=6, **ring)
         sheet.panels[0].legend(loc="upper left", frameon=True, fontsize=7).set_zorder(8)
     save(results, f"map-{entry}", sheet.figure)

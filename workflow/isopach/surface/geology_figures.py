@@ -32,14 +32,14 @@ def draw_faults(results: Results[SurfaceStudy]) -> None:
     throws = _first_method(read_table(results, plan.THROWS))
     label = throws["method"].iloc[0]
     sheet, scale = new_sheet(results, 1)
-    sheet.draw(0, label, read_map(results, label)[0], scale)
-    sheet.colour_bar(scale)
     for trace, row in zip(sheet.area.faults, throws.itertuples(), strict=True):
         side = np.sign(row.throw) * deepening(sheet.area) * (abs(row.throw) > 2 * row.std)
         size = _throw_text(row.throw, row.std, sheet.area.unit)
         name = f"{trace.name[:30]}: {size}" * (len(throws) <= _MOST_NAMED)
         _mark_fault(sheet, trace, side, name)
-    _name_wells(sheet.panels[0], results.dataset.points)
+    _name_wells(sheet, results.dataset.points)
+    sheet.draw(0, label, read_map(results, label)[0], scale)
+    sheet.colour_bar(scale)
     save(results, "faults", sheet.figure)
 
 
@@ -49,10 +49,10 @@ def draw_mis_ties(results: Results[SurfaceStudy]) -> None:
     left = ties["less_bias"].to_numpy(float)
     colours = Scale.of_differences(sheet.area, left if len(left) else np.ones(1))
     scale = Scale(colours.levels, colours.colours, with_unit("Mis-tie less bias", sheet.area.unit))
-    style = {"edgecolors": INK, "linewidths": 0.4, "zorder": 4}
+    style: dict = {"edgecolors": INK, "linewidths": 0.4, "zorder": 4}
     size = np.clip(2500 / max(len(ties), 1), 8, 70)
     sheet.panels[0].scatter(ties["x"], ties["y"], size, scale.mappable.to_rgba(left), **style)
-    _name_wells(sheet.panels[0], ties)
+    _name_wells(sheet, ties)
     sheet.title(0, "What the bias leaves")
     sheet.colour_bar(scale, 0)
 
@@ -105,7 +105,7 @@ def _draw_outlook(results: Results[SurfaceStudy], percentiles: dict[str, np.ndar
         sheet.colour_bar(colours, index)
         _mark_volume(results, sheet.panels[index], percentiles["P50"])
         if well := summary["next_well"]:
-            star = {"ms": 13, "mfc": "#ffd92f", "mec": INK, "mew": 0.7, "label": "Next well"}
+            star: dict = {"ms": 13, "mfc": "#ffd92f", "mec": INK, "mew": 0.7, "label": "Next well"}
             sheet.panels[index].plot(well["x"], well["y"], "*", zorder=7, **star)
     if sheet.panels[0].get_legend_handles_labels()[0]:
         sheet.panels[0].legend(loc="upper left", frameon=True, fontsize=7).set_zorder(8)
@@ -149,7 +149,7 @@ def _mark_volume(results: Results[SurfaceStudy], axes: Axes, values: np.ndarray)
 def _mark_fault(sheet: Sheet, trace: Trace, side: float, name: str) -> None:
     """Ticks on the right of the trace if `side` is 1, or the left if -1; the name opposite."""
     grid, axes = sheet.area.grid, sheet.panels[0]
-    inch, line = grid.columns * grid.cell / sheet.width, np.array(trace.vertices) @ [1, 1j]
+    inch, line = sheet.inch, np.array(trace.vertices) @ [1, 1j]
     run = np.r_[0, np.cumsum(abs(np.diff(line)))]
     stations = np.linspace(0, run[-1], int(np.clip(run[-1] / (0.22 * inch), 1, 500)) + 2)[1:-1]
     at, ahead = (np.interp(stations + step, run, line) for step in (0, 1e-3 * run[-1]))
@@ -161,24 +161,32 @@ def _mark_fault(sheet: Sheet, trace: Trace, side: float, name: str) -> None:
     )
     west, south, east, north = grid.extent
     margin = np.min([at.real - west, east - at.real, at.imag - south, north - at.imag], axis=0)
-    taken = [complex(*text.get_position()) for text in axes.texts if text.get_color() == FAULT]
-    room = np.min([margin, *(abs(at - other) for other in taken)], axis=0)
+    room = np.min([margin, *(abs(at - complex(*other)) for other in sheet.written)], axis=0)
     central = np.minimum(np.arange(len(at)), np.arange(len(at))[::-1])
     best = np.argmax(np.minimum(room / inch, 1.2) + 0.02 * central)
-    if margin[best] > 0:
+    if name and margin[best] > 0:
         place = at[best] - 0.1 * inch * (side or 1) * right[best]
         angle = np.degrees(np.angle(right[best])) % 180 - 90
-        style = {"size": 7, "ha": "center", "va": "center", "path_effects": HALO, "weight": "bold"}
+        style: dict = {
+            "size": 7,
+            "ha": "center",
+            "va": "center",
+            "path_effects": HALO,
+            "weight": "bold",
+        }
         axes.text(place.real, place.imag, name, rotation=angle, color=FAULT, zorder=6, **style)
+        along = place + 1j * right[best] * inch * len(name) * np.array([-0.025, 0, 0.025])
+        sheet.written += list(np.column_stack([along.real, along.imag]))
 
 
-def _name_wells(axes: Axes, points: pd.DataFrame) -> None:
+def _name_wells(sheet: Sheet, points: pd.DataFrame) -> None:
     if "well" not in points:
         return
     named = points[points["well"] != ""].drop_duplicates("well")
     for well in named.itertuples() if len(named) <= _MOST_NAMED else ():
-        style = {"textcoords": "offset points", "size": 6, "path_effects": HALO, "zorder": 5}
-        axes.annotate(well.well[:20], (well.x, well.y), (4, 3), style="italic", **style)
+        style: dict = {"textcoords": "offset points", "size": 6, "path_effects": HALO, "zorder": 5}
+        sheet.panels[0].annotate(well.well[:20], (well.x, well.y), (4, 3), style="italic", **style)
+        sheet.written.append(np.array([well.x + 0.2 * sheet.inch, well.y + 0.08 * sheet.inch]))
 
 
 def _throw_text(throw: float, std: float, unit: str) -> str:

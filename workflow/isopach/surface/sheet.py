@@ -67,11 +67,13 @@ class Sheet:
     def __init__(self, area: Area, wells: np.ndarray, count: int, bars: int = 1) -> None:
         self.area, self.wells = area, wells[thinned(len(wells))]
         self.separate = bars > 1
+        self.written: list[np.ndarray] = []  # places that contours' labels must avoid
         aspect = np.clip(area.grid.rows / area.grid.columns, 0.25, 2.5)
         rows = math.ceil(count / (5 if aspect > 1.3 else 3 if aspect > 0.6 else 2))
         rows = 2 if self.separate and count == 4 else rows
         self.columns = math.ceil(count / rows)
         self.width = min(9.6 / self.columns, 5.6 / aspect, 7.0)
+        self.inch = area.grid.columns * area.grid.cell / self.width  # in map units
         height = self.width * aspect
         pitch = self.width + _GAP + _BAR * self.separate, height + _TITLE
         size = (
@@ -179,10 +181,11 @@ class Sheet:
     def _contour(self, axes: Axes, lines: dict[float, list[np.ndarray]]) -> None:
         every = [line for level in lines.values() for line in level]
         axes.add_collection(LineCollection(every, color=INK, lw=0.35, alpha=0.7), False)
-        inch = self.area.grid.columns * self.area.grid.cell / self.width
+        inch = self.inch
         west, south, east, north = self.area.grid.extent
         taken = [np.array([west + 0.5 * inch, south + 0.2 * inch])]  # the scale bar
         taken.append(np.array([east - 0.06 * (east - west), north - 0.3 * inch]))  # and the arrow
+        taken += self.written
         for level, found in lines.items():
             for line in sorted(found, key=len, reverse=True)[: max(1, int(self.width / 2))]:
                 margin = np.minimum(line - (west, south), (east, north) - line).min(axis=1) / inch

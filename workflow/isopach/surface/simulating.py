@@ -1,5 +1,6 @@
 """The simulation step: maps of percentiles and probability, volumes, and the next well."""
 
+import logging
 from dataclasses import asdict
 from typing import Any
 
@@ -16,7 +17,7 @@ from isopach.surface import model
 from isopach.surface.area import Area
 from isopach.surface.informed import Informed
 from isopach.surface.settings import SurfaceStudy
-from isopach.surface.volumes import sense, volume_unit
+from isopach.surface.volumes import in_round_units, sense, volume_unit
 from isopach.validation.loop import fit
 from isopach.validation.seeds import derive
 
@@ -63,6 +64,11 @@ def run(results: Results[SurfaceStudy]) -> None:
         "next_well": well and asdict(well),
     }
     write_json(results.folder / plan.SUMMARY, summary)
+    if side:
+        name, size = in_round_units(np.percentile(volumes, 90), unit)
+        low, middle, high = np.percentile(volumes / size, list(plan.PERCENTILES))
+        told = f"Volume: P10 {low:,.4g}, P50 {middle:,.4g} and P90 {high:,.4g} {name}"
+        logging.getLogger("isopach").info(told)
 
 
 def _simulation(results: Results[SurfaceStudy], area: Area) -> Simulation:

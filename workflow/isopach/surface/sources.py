@@ -102,7 +102,9 @@ def _further(
     notes: Notes,
 ) -> pd.DataFrame:
     key = f"sources.{name}"
-    table, column = open_survey(source.file, source.value, reading.top.column, data, key)
+    likely = "thickness" if reading.base else reading.top.column
+    table, column = open_survey(source.file, source.value, likely, data, key)
+    _check_same_surface(table, column, reading)
     unit = table.unit(column) or "ms" * (values.title(column) == "TWT")
     alike = unit == reading.unit or (units.length(unit) and units.length(reading.unit))
     if unit and reading.unit and not alike:
@@ -125,6 +127,23 @@ def _further(
     )
     notes.tell_left_out(table.name)
     return rows
+
+
+def _check_same_surface(table: Table, column: str, reading: Reading) -> None:
+    """A further file is taken as it stands, so it cannot be a raw table of tops."""
+    formation, measure = table.find(columns.FORMATION), values.measure(column)
+    from_datum = values.title(column) in ("MD", "TVD") or columns.DATUM.ranks(table.columns)
+    if formation and len({columns.folded(name) for name in table.text(formation) if name}) > 1:
+        fault = f"'{formation}' names several horizons: keep only the one that is mapped"
+    elif reading.base and measure not in ("thickness", "other"):
+        fault = f"'{column}' is no thickness, and the map is one: give thicknesses"
+    elif reading.datum is not None and from_datum and measure in ("measured", "vertical"):
+        fault = f"'{column}' is below each well's datum, and the map is subsea: give subsea depths"
+    else:
+        return
+    raise InputError(
+        f"{table.name}: {fault}, or add its rows to the data with a column of sources."
+    )
 
 
 def _errors(
