@@ -33,9 +33,12 @@ def draw_variogram(results: Results[SurfaceStudy]) -> None:
         for *place, pairs in zip(
             each["distance"], each["semivariance"], each["pairs"], strict=True
         ):
-            style = {"textcoords": "offset points", "ha": "center", "size": 6, "color": GREY}
+            style: dict = {"textcoords": "offset points", "ha": "center", "size": 6, "color": GREY}
             panel.annotate(
-                f"{pairs:.0f}" if pairs < 1e4 else f"{pairs / 1e3:.0f}k", place, (0, 5), **style
+                f"{pairs:.0f}" if pairs < 1e4 else f"{pairs / 1e3:.0f}k",
+                tuple(place),
+                (0, 5),
+                **style,
             )
         panel.plot(lags, model(lags, azimuth), color=BLUE, label=f"ok: {model.model}")
         if curve := curves.get(azimuth):

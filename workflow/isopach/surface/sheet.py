@@ -48,7 +48,7 @@ class Scale:
 
     @classmethod
     def of_differences(cls, area: Area, values: np.ndarray) -> "Scale":
-        upper = round_levels(0, np.nanquantile(abs(values), 0.98), 5)
+        upper = round_levels(0, float(np.nanquantile(abs(values), 0.98)), 5)
         levels = np.r_[-upper[:0:-1], upper[1:]]
         return cls(levels, colormaps["RdBu_r"], with_unit("Difference", area.unit))
 
@@ -122,7 +122,7 @@ class Sheet:
         """Ordinary axes in place of the last panel and its colour bar."""
         box, wide = self.panels[index].get_position(original=True), self.figure.get_figwidth()
         self.panels[index].remove()
-        self.panels[index] = axes = self.figure.add_axes(box.translated(0.6 / wide, 0))
+        self.panels[index] = axes = self.figure.add_axes(box.translated(0.6 / wide, 0).bounds)
         axes.locator_params(nbins=5, integer=True)
         self.title(index, title)
         return axes
@@ -173,7 +173,12 @@ class Sheet:
         length, (unit, size) = round_levels(0, east - west, 8)[1], self._length_unit()
         x, y = west + 0.05 * (east - west), south + 0.04 * (north - south)
         axes.plot([x, x + length], [y, y], color=INK, lw=2.5, solid_capstyle="butt", zorder=6)
-        style = {"ha": "center", "path_effects": HALO, "zorder": 6, "textcoords": "offset points"}
+        style: dict = {
+            "ha": "center",
+            "path_effects": HALO,
+            "zorder": 6,
+            "textcoords": "offset points",
+        }
         axes.annotate(f"{length / size:g} {unit}", (x + length / 2, y), (0, 4), size=7, **style)
         arrow = {"arrowstyle": "-|>", "color": INK, "lw": 0.9}
         axes.annotate("N", (0.94, 0.98), (0, -26), "axes fraction", arrowprops=arrow, **style)
@@ -219,6 +224,12 @@ def _label(
     if merit[best := int(merit.argmax())]:
         east, north = after[best] - before[best]
         angle = (np.degrees(np.arctan2(north, east)) + 90) % 180 - 90
-        style = {"size": 6, "ha": "center", "va": "center", "color": INK, "path_effects": HALO}
+        style: dict = {
+            "size": 6,
+            "ha": "center",
+            "va": "center",
+            "color": INK,
+            "path_effects": HALO,
+        }
         axes.text(line[best, 0], line[best, 1], text, rotation=angle, zorder=5, **style)
         taken.append(line[best])

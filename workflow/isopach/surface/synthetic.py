@@ -57,4 +57,4 @@ def true_surface(study: SurfaceStudy) -> np.ndarray:
         trough += synthetic_faults.displacement(*np.meshgrid(GRID.x, GRID.y))
     nodes, rng = GRID.nodes(), np.random.default_rng(derive(study.seed, "surface"))
     field = Waves(STRUCTURE.structure, nodes[:1], nodes, GRID.x, GRID.y).draw(rng)[1]
-    return np.maximum(trough + field.reshape(GRID.shape), 0)
+    return np.maximum(trough + np.reshape(field, GRID.shape), 0)
