@@ -9,6 +9,7 @@ from isopach import (
     FaultSurface,
     IndicatorKriging,
     NetworkUnits,
+    NetworkValues,
     SupportVectorUnits,
     SupportVectorValues,
 )
@@ -73,3 +74,18 @@ def test_a_hole_or_two_in_domains_of_one_unit_still_give_a_model(method, count):
     unit = sites[:, 2] > -30
     model = clone(method(faults=[FaultSurface.plane((0, 0, -30), 0, 0)])).fit(sites, unit)
     np.testing.assert_array_equal(model.predict(sites), unit)
+
+
+def test_networks_of_values_learn_a_trend_and_differ_by_seed():
+    sites, _ = drilled(20, 0)
+    model = NetworkValues(seeds=2, anisotropy=LAYERED).fit(sites, sites[:, 2])
+    assert model.score(sites, sites[:, 2]) > 0.95
+    assert 0 < model.spread(sites).mean() < 3
+
+
+def test_auto_gives_the_same_bytes_on_any_number_of_threads(monkeypatch):
+    (sites, unit), found = drilled(12, 0), []
+    for threads in "12":
+        monkeypatch.setenv("ISOPACH_THREADS", threads)
+        found.append(AutoUnits().fit(sites, unit).predict_proba(drilled(200, 1)[0]).tobytes())
+    assert found[0] == found[1]

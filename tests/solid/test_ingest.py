@@ -81,6 +81,19 @@ def test_cells_above_the_collars_are_air(read):
     assert lowest == pytest.approx([100, 110], abs=1)
 
 
+def test_a_fault_surface_parts_the_holes(read, tmp_path):
+    (tmp_path / "fault.csv").write_text(
+        "X,Y,Z\n1050,1900,0\n1050,2200,0\n1040,1900,200\n1060,2200,200\n"
+    )
+    dataset = read({"faults": [{"surface": "fault.csv"}]}, intervals=LOGS, collars=COLLARS)
+    (fault,) = Space(**dataset.about).fault_surfaces()
+    side, east = (
+        fault.side(dataset.points[["x", "y", "z"]].to_numpy()),
+        dataset.points["hole"] == "B",
+    )
+    assert set(side[east]) == {not each for each in side[~east]} and len(set(side[east])) == 1
+
+
 def test_points_find_their_holes_and_contacts(read):
     rows = [f"{x},0,{z},{'ore' if z < x / 10 else 'waste'}" for z in (3, -1, 1, 5) for x in (0, 20)]
     points = read(points="x,y,z,rock\n" + "\n".join(rows)).points

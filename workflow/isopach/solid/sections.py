@@ -91,6 +91,7 @@ class Sections:
             panel.scatter(x, y, size, colours, edgecolors=INK, linewidths=size / 40, zorder=3)
             return
         width = np.clip(60 / (len(set(self.samples.extras["group"][rows])) + 1), 0.9, 2.6)
+        width = width if coloured else 0.5
         for colour, wide in (INK, 1.5 * width), (colours, width):
             style = {"colors": colour, "lw": wide, "zorder": 3, "antialiased": False}
             panel.add_collection(LineCollection(list(lines), **style))
