@@ -93,7 +93,7 @@ class Sections:
         width = np.clip(60 / (len(set(self.samples.extras["group"][rows])) + 1), 0.9, 2.6)
         width = width if coloured else 0.5
         for colour, wide in (INK, 1.5 * width), (colours, width):
-            style = {"colors": colour, "lw": wide, "zorder": 3, "antialiased": False}
+            style: dict = {"colors": colour, "lw": wide, "zorder": 3, "antialiased": False}
             panel.add_collection(LineCollection(list(lines), **style))
 
     def frame(self, panel: Axes, cut: Cut, title: str) -> None:
