@@ -17,7 +17,7 @@ _MOST_TICKS = 8
 _MOST_LETTERS = 16
 
 
-def draw_effects(effects: Effects, measure: str) -> Figure:
+def draw_effects(effects: Effects, measure: str, one_scale: bool) -> Figure:
     shown = effects.axes[:MOST_PANELS]
     figure, row = panels(len(shown), across=3, size=(3.3, 2.9))
     colours = {name: f"C{i}" for i, name in enumerate(effects.rows["method"].unique())}
@@ -31,7 +31,10 @@ def draw_effects(effects: Effects, measure: str) -> Figure:
             style = "D" if axis.scale == "names" or axis.key == "seed" else "o-"
             axes.plot(axis.centres[best.index], best, style, ms=3.5, color=colour, label=method)
         axes.set(title=column(axis.key), ylabel=measure)
-        _scale_scores(axes, contenders["score"].to_numpy(), effects.best(axis).max())
+        scores = (effects.rows if one_scale else contenders)["score"].to_numpy()
+        axes.update_datalim([(axis.centres[0], scores.min()), (axis.centres[0], scores.max())])
+        axes.autoscale_view()
+        _scale_scores(axes, scores, scores.max() if one_scale else effects.best(axis).max())
         _mark_levels(axes, axis)
         if not label_of(axis.key) and contenders["method"].nunique() > 1:
             axes.margins(y=0.2)

@@ -74,11 +74,13 @@ class Findings:
         return sentences
 
     def in_words(self, scenario: Scenario) -> str:
-        """A contender's varied settings, such as "power 2, ratio 0.5"."""
-        return "; ".join(
+        """A contender's varied settings, such as "power 2; ratio 0.5"."""
+        words = [
             f"{key.removeprefix(f'methods.{scenario.label}.')} {shown(value)}"
             for key, value in self.contest.choices(scenario).items()
-        )
+            if self.plan.sweep.design != "one-at-a-time" or key == scenario.changed
+        ]
+        return "; ".join(words) or "unchanged"
 
     def _verdict(self) -> Iterator[str]:
         contest = self.contest

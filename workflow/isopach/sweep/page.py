@@ -84,7 +84,8 @@ def _effects(findings: Findings) -> list[Section]:
     effects, measure = Effects(findings), findings.measure
     if not effects.axes:
         return []
-    figures = {"effects": draw_effects(effects, measure)}
+    one_scale = findings.plan.sweep.design == "one-at-a-time"
+    figures = {"effects": draw_effects(effects, measure, one_scale)}
     if pairs := effects.pairs()[:MOST_HEAT_MAPS]:
         figures["heat-maps"] = draw_heat_maps(effects, pairs, measure)
     for name, figure in figures.items():
