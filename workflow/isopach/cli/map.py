@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from isopach.cli.launch import add_launch_arguments, only_looks
+from isopach.cli.launch import add_launch_arguments, only_looks, warm_up
 from isopach.cli.run import run_study
 from isopach.study import layout
 
@@ -86,6 +86,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    warm_up(options)
+
     from isopach.errors import InputError
     from isopach.kinds import parse_study
     from isopach.study.loading import complete

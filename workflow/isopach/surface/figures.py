@@ -1,5 +1,7 @@
 """A surface study's maps: of the data, of each method, and side by side."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from isopach.files.rasters import read_raster
@@ -59,29 +61,36 @@ def draw_method(results: Results[SurfaceStudy], entry: str) -> None:
 
 
 def draw_comparison(results: Results[SurfaceStudy]) -> None:
-    study = results.study
-    maps = {label: read_map(results, label)[0] for label in study.mapped()}
-    truth = {}
+    """All the maps side by side, then their uncertainties and their differences."""
+    study, area = results.study, Area(**results.dataset.about)
+    bands = {label: read_map(results, label) for label in study.mapped()}
+    maps = {label: layers[0] for label, layers in bands.items()}
     if study.synthetic:
         from isopach.surface.synthetic import true_surface
 
-        inside = Area(**results.dataset.about).mask()
-        truth = {"The true surface": np.where(inside, true_surface(study), np.nan)}
-    sheet, scale = new_sheet(results, len(truth | maps))
-    for index, (title, values) in enumerate((truth | maps).items()):
-        sheet.draw(index, title, values, scale)
-    sheet.colour_bar(scale)
-    save(results, "maps", sheet.figure)
+        maps = {"The true surface": np.where(area.mask(), true_surface(study), np.nan)} | maps
+    _side_by_side(results, "maps", maps)
+    if len(spreads := {label: bands[label][1] for label in study.with_uncertainty()}) > 1:
+        _side_by_side(results, "uncertainty", spreads, Scale.of_spread)
+    first, *others = bands
+    if differences := {f"{label} − {first}": maps[label] - maps[first] for label in others}:
+        _side_by_side(results, "differences", differences, Scale.of_differences)
 
-    first, *others = maps
-    if others:
-        sheet, _ = new_sheet(results, len(others))
-        differences = np.array([maps[label] - maps[first] for label in others])
-        scale = Scale.of_differences(sheet.area, differences.ravel()[::7])
-        for index, label in enumerate(others):
-            sheet.draw(index, f"{label} − {first}", differences[index], scale, contours=False)
-        sheet.colour_bar(scale)
-        save(results, "differences", sheet.figure)
+
+def _side_by_side(
+    results: Results,
+    name: str,
+    grids: dict[str, np.ndarray],
+    scale_of: Callable[[Area, np.ndarray], Scale] | None = None,
+) -> None:
+    """On the scale of the data, with contours; or else on a scale of their own."""
+    sheet, scale = new_sheet(results, len(grids))
+    if scale_of:
+        scale = scale_of(sheet.area, np.concatenate([each.ravel()[::7] for each in grids.values()]))
+    for index, (title, values) in enumerate(grids.items()):
+        sheet.draw(index, title, values, scale, contours=not scale_of)
+    sheet.colour_bar(scale)
+    save(results, name, sheet.figure)
 
 
 def draw_earlier(results: Results[SurfaceStudy]) -> None:

@@ -38,7 +38,7 @@ def _maps(results: Results[SurfaceStudy]) -> Section:
         "Maps",
         f"{area.label}, on {grid.columns:,} × {grid.rows:,} cells of {grid.cell:g} "
         f"{area.length_unit or 'map units'}. Dots are the data. The grids are in maps/.",
-        *_pictures(results, "maps", "differences", *each),
+        *_pictures(results, "maps", "uncertainty", "differences", *each),
     )
 
 

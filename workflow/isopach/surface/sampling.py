@@ -1,4 +1,4 @@
-"""Sample a well-known surface as exploration would: in fields, along seismic lines, and a few wells."""
+"""Sample a known surface as exploration would: fields, seismic lines and a few wells."""
 
 import numpy as np
 

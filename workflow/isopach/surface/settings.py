@@ -190,6 +190,8 @@ class SurfaceStudy(Study):
         if networks:
             charts["training"] = "Each network's loss as it trained on all the data."
         maps = {"maps": "The maps side by side, on one colour scale."}
+        if len(self.with_uncertainty()) > 1:
+            maps["uncertainty"] = "The standard deviation of a new measurement, on one scale."
         if len(self.mapped()) > 1:
             maps["differences"] = f"Each map less that of {self.mapped()[0]}."
         return {
@@ -211,6 +213,10 @@ class SurfaceStudy(Study):
         """The entries whose maps are worth drawing: a flat map only if there is no other."""
         flat = self.entries("mean")
         return [label for label in self.methods if label not in flat] or flat
+
+    def with_uncertainty(self) -> list[str]:
+        """The entries whose maps have a standard deviation."""
+        return self.entries(*KRIGERS, "ok-pykrige")
 
     def networks(self) -> list[str]:
         """The labels of all networks, variations included."""
