@@ -7,7 +7,7 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Grid:
-    """Square cells with a node at each centre. Arrays on it are (rows, columns), south row first."""
+    """Square cells with a node at each centre. Arrays are (rows, columns), south row first."""
 
     west: float
     south: float

@@ -55,7 +55,7 @@ def write_page(
     sections: Sequence[Section],
     captions: dict[str, str],
 ) -> None:
-    """Write the page. Its pictures come from the figures folder beside it, and all text is escaped."""
+    """Write the page, with all text escaped. Pictures come from the figures folder beside it."""
     names = [
         each.name for section in sections for each in section.blocks if isinstance(each, Picture)
     ]

@@ -15,7 +15,7 @@ from isopach.files.plain import sha256
 from isopach.home import PACKAGE
 from isopach.study.settings import sources
 
-# Parsing every module would cost each run a quarter of a second, and the formatter keeps imports plain.
+# Parsing every module would slow each run, and the formatter keeps imports plain.
 _IMPORT = re.compile(r"^ *(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*))", re.MULTILINE)
 
 # The distributions behind an import, where they are not just its name.

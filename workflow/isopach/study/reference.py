@@ -15,8 +15,8 @@ from isopach.study.study import Study
 
 _HEAD = """# Settings
 
-Every key of a study file. `isopach settings` prints this page, and `isopach settings --schema KIND`
-a JSON schema for editors. A key `a.b` is written `a: {b: ...}`. Paths are relative to the study file.
+Every key of a study file. A key `a.b` is written `a: {b: ...}`, and a path is relative to the file.
+`isopach settings` prints this page, and `isopach settings --schema KIND` a JSON schema for editors.
 """
 _COLUMNS = "| Key | Type | Default | Meaning |\n|---|---|---|---|\n"
 _WORDS = {int: "integer", float: "number", str: "text", bool: "true or false", Source: "file"}
@@ -64,9 +64,9 @@ def _rows(model: type[BaseModel], prefix: str = "", defaults: Any = None) -> Ite
 
 def _nested(annotation: Any) -> Iterator[type[BaseModel]]:
     """The groups of settings inside an annotation, but for those that have their own section."""
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        if annotation not in (Source, Entry):
-            yield annotation
+    is_group = isinstance(annotation, type) and issubclass(annotation, BaseModel)
+    if is_group and annotation not in (Source, Entry):
+        yield annotation
     for part in get_args(annotation):
         yield from _nested(part)
 

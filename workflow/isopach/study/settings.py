@@ -39,7 +39,7 @@ class Settings(BaseModel):
 
 
 class Source(Settings):
-    """A file: its path, relative to the study file, or a URL and checksum. A bare string is a path."""
+    """A file: a path relative to the study file, which may be a bare string; or a URL."""
 
     path: Path | None = None
     """Where the file is."""

@@ -1,4 +1,4 @@
-"""The one cross-validation loop. Whatever a method learns, it learns from a fold's training rows."""
+"""The one cross-validation loop. All that a method learns comes from a fold's training rows."""
 
 import inspect
 import logging
