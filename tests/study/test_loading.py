@@ -1,9 +1,11 @@
+import jsonschema
 import pytest
 
 from isopach.errors import InputError
 from isopach.home import HOME
 from isopach.kinds import load_study
-from isopach.study.loading import to_yaml
+from isopach.study.loading import read_yaml, to_yaml
+from isopach.study.reference import schema
 
 BASIN = "synthetic: {}\n"
 
@@ -82,3 +84,10 @@ def test_accents_survive(tmp_path, encoding):
 def test_a_shipped_study_reads_back_from_its_completed_form(tmp_path, path):
     text = to_yaml(load_study(path))
     assert to_yaml(load(tmp_path, text)) == text
+
+
+@pytest.mark.parametrize("path", sorted(HOME.glob("config/*.yaml")), ids=lambda path: path.stem)
+def test_the_schema_takes_a_shipped_study_but_no_unknown_key(path):
+    checker = jsonschema.Draft202012Validator(schema(type(load_study(path))))
+    checker.validate(read_yaml(path))
+    assert not checker.is_valid(read_yaml(path) | {"sead": 1})

@@ -13,10 +13,10 @@ def run(options: Namespace) -> int:
     import json
 
     from isopach.kinds import KINDS, kind_named
-    from isopach.study.reference import reference
+    from isopach.study.reference import reference, schema
 
     if options.schema:
-        print(json.dumps(kind_named(options.schema).model_json_schema(), indent=1))
+        print(json.dumps(schema(kind_named(options.schema)), indent=1))
     else:
         print(reference({name: kind_named(name) for name in KINDS}), end="")
     return 0

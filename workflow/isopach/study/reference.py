@@ -1,4 +1,4 @@
-"""The reference page of settings, written from their models."""
+"""The reference page and the schema of settings, written from their models."""
 
 import json
 import re
@@ -20,6 +20,19 @@ Every key of a study file. A key `a.b` is written `a: {b: ...}`, and a path is r
 """
 _COLUMNS = "| Key | Type | Default | Meaning |\n|---|---|---|---|\n"
 _WORDS = {int: "integer", float: "number", str: "text", bool: "true or false", Source: "file"}
+_IMPLIED = {"kind", "name", "method"}  # filled in before a study is checked
+
+
+def schema(kind: type[Study]) -> dict[str, Any]:
+    """The JSON schema of a study file, with the short forms that the loader spells out."""
+    found = kind.model_json_schema()
+    parts, keys = found["$defs"], found["properties"]
+    for part in found, parts["Entry"]:
+        part["required"] = [key for key in part["required"] if key not in _IMPLIED]
+    parts["Source"] = {"anyOf": [{"type": "string"}, parts["Source"]]}
+    parts["Entry"] = {"anyOf": [{"type": "null"}, parts["Entry"]]}
+    keys["methods"] = {"anyOf": [{"type": "array", "items": {"type": "string"}}, keys["methods"]]}
+    return found
 
 
 def reference(kinds: dict[str, type[Study]]) -> str:
@@ -52,14 +65,19 @@ def _rows(model: type[BaseModel], prefix: str = "", defaults: Any = None) -> Ite
         default = (defaults or {}).get(name, field.default)
         nested = next(_nested(field.annotation), None)
         if field.description or not nested:
-            shown = "" if default is None or nested else "needed"
-            if shown and not field.is_required():
-                shown = f"`{json.dumps(to_jsonable_python(default), ensure_ascii=False)}`"
+            shown = "" if default is None or nested else _default(default)
+            if field.is_required():
+                shown = "" if prefix + name in _IMPLIED else "needed"
             meaning = re.sub(r"\s+", " ", field.description or "").replace("|", r"\|")
             yield f"| `{prefix}{name}` | {_type(field.annotation)} | {shown} | {meaning} |\n"
         if nested:
             inner = dict(default) if isinstance(default, BaseModel) else None
-            yield from _rows(nested, f"{prefix}{name}.", inner)
+            named = "<name>." * (get_origin(field.annotation) is dict)
+            yield from _rows(nested, f"{prefix}{name}.{named}", inner)
+
+
+def _default(value: Any) -> str:
+    return f"`{json.dumps(to_jsonable_python(value, fallback=str), ensure_ascii=False)}`"
 
 
 def _nested(annotation: Any) -> Iterator[type[BaseModel]]:

@@ -59,7 +59,7 @@ class Study(Settings):
     SUPPLIED: ClassVar[frozenset[str]] = SUPPLIED  # keywords of estimators that are not settings
 
     kind: str
-    """`surface`, `log`, `nmr` or `solid`."""
+    """`surface`, unless given; or `log`, `nmr` or `solid`."""
     name: Annotated[str, Field(pattern=r"^[^./\\][^/\\]*$")]
     """Names the results folder; the study file's name, unless given."""
     title: str = ""
