@@ -15,7 +15,7 @@ from isopach.validation.loop import cross_validate
 from isopach.wireline.estimator import INTERVAL
 
 TROLL, BAKKEN = ROOT / "config/troll-resistivity.yaml", ROOT / "config/bakken-nmr.yaml"
-XGBOOST_ON_TROLL = 0.284  # with the intervals as indicators; `xgb` numbers them
+XGBOOST_ON_TROLL = 0.284  # the RMSE against which the target was set
 
 
 def run(quick):
@@ -111,9 +111,11 @@ def _networks(library):
 
     warnings.simplefilter("ignore")
     if library == "isopach":
-        network = partial(Network, optimizer="lbfgs", epochs=200, validation_split=0)
+        network = partial(Network, (8,), optimizer="lbfgs", epochs=200, validation_split=0)
     else:
-        network = partial(MLPRegressor, solver="lbfgs", max_iter=200, alpha=0, tol=0)
+        network = partial(
+            MLPRegressor, hidden_layer_sizes=(8,), solver="lbfgs", max_iter=200, alpha=0, tol=0
+        )
     study, dataset = study_of(TROLL, methods=["mean"])
     samples = part(study, "model").samples(dataset)
     each = [
@@ -126,7 +128,7 @@ def _networks(library):
         for seed, rows in ((seed, rows) for seed in range(3) for rows in intervals):
             X, y = scale(np.delete(rows.inputs, [0, INTERVAL], axis=1)), scale(rows.target)
             test = np.random.default_rng(seed).random(len(y)) < 0.15
-            fitted = network((8,), activation="tanh", random_state=seed).fit(X[~test], y[~test])
+            fitted = network(activation="tanh", random_state=seed).fit(X[~test], y[~test])
             errors.append((fitted.predict(X[test]) - y[test]) * rows.target.std())
         return np.mean(np.concatenate(errors) ** 2) ** 0.5
 

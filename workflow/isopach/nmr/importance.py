@@ -30,7 +30,7 @@ def run(results: Results) -> None:
     table = table.sort_values("fall_in_median_r2", ascending=False, kind="stable")
     write_frame(results.folder / IMPORTANCE, table)
 
-    figure, (panel,) = panels(1, size=(6, 1.2 + 0.2 * len(names)))
+    figure, (panel,) = panels(1, size=(9, 1.2 + 0.2 * len(names)))
     panel.barh(table["input"], table["fall_in_median_r2"], color=BLUE)
     panel.set(title=label, xlabel="Fall in median R²", ylim=(len(names) - 0.4, -0.6))
     panel.set_position(panel.get_position().shrunk(0.9, 1).translated(0.08, 0))
