@@ -107,3 +107,9 @@ def test_many_scenarios_make_few_jobs_with_even_shares_of_each_method(plan_of, t
 def test_the_shipped_sweeps_are_valid(name, count):
     path = HOME / "config" / "sweeps" / f"{name}.yaml"
     assert len(expand(load_sweep(path), path).scenarios) == count
+
+
+def test_the_manuals_example_makes_the_scenarios_that_it_says(tmp_path):
+    page = (HOME / "docs" / "sweeps.md").read_text("utf-8")
+    (path := tmp_path / "example.yaml").write_text(page.split("```yaml")[1].split("```")[0])
+    assert len(expand(load_sweep(path), path).scenarios) == (11 + 2 * 3) * 10 * 2

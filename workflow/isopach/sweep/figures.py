@@ -4,12 +4,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import LogLocator
 
 from isopach.report.charts import thinned
 from isopach.report.figures import ORANGE, panels
 from isopach.sweep.effects import Axis, Effects
-from isopach.sweep.settings import column, label_of
+from isopach.sweep.settings import column
 
 MOST_PANELS = 18
 MOST_HEAT_MAPS = 6
@@ -29,18 +30,16 @@ def draw_effects(effects: Effects, measure: str, one_scale: bool) -> Figure:
             axes.plot(dots["position"], dots["score"], "o", ms=3, mew=0, alpha=alpha, color=colour)
             best = rows.groupby(0)["score"].min()
             style = "D" if axis.scale == "names" or axis.key == "seed" else "o-"
-            axes.plot(axis.centres[best.index], best, style, ms=3.5, color=colour, label=method)
+            axes.plot(axis.centres[best.index], best, style, ms=3.5, color=colour)
         axes.set(title=column(axis.key), ylabel=measure)
         scores = (effects.rows if one_scale else contenders)["score"].to_numpy()
         axes.update_datalim([(axis.centres[0], scores.min()), (axis.centres[0], scores.max())])
         axes.autoscale_view()
         _scale_scores(axes, scores, scores.max() if one_scale else effects.best(axis).max())
         _mark_levels(axes, axis)
-        if not label_of(axis.key) and contenders["method"].nunique() > 1:
-            axes.margins(y=0.2)
-            axes.legend(
-                ncols=3, fontsize=7, columnspacing=0.8, handletextpad=0.3, loc="upper right"
-            )
+    if len(colours) > 1:
+        keys = [Patch(color=colour, label=method) for method, colour in colours.items()]
+        figure.legend(handles=keys, loc="upper left", ncols=len(keys), borderaxespad=0.1)
     return figure
 
 
