@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from isopach.home import HOME
+from isopach.study.loading import read_yaml
 
 SWEEP = f"""
 study:
@@ -50,7 +51,7 @@ def test_failures_are_told_and_the_best_scores_as_its_own_study_does(folder, iso
     best = json.loads((out / "sweep.json").read_text())["best"]
     assert best == table["blocks_rmse"].idxmin()
     study = out / "scenarios" / best
-    assert (out / "best.yaml").read_text() == (study / "study.yaml").read_text()
+    assert read_yaml(out / "best.yaml") == read_yaml(study / "study.yaml")
     assert (study / "maps" / "ok.tif").is_file()
     [theirs] = pd.read_csv(study / "comparison.csv").iloc
     scores = table.loc[best, "mae":"holdout_rmse"]
