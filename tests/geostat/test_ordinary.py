@@ -197,3 +197,12 @@ def test_a_bias_between_sources_is_estimated_against_the_most_trusted():
     assert (worst["x"], worst["mis_tie"]) == (xy[7, 0], pytest.approx(37, abs=2))
     assert_array_equal(model.predict(xy[:30]), values[:30])
     assert np.median(np.abs(model.predict(xy[30:]) - truth[30:])) < 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_twin_wells_that_disagree_do_not_flatten_the_map(seed):
+    places = np.random.default_rng(seed).uniform(0, 1000, (220, 2))
+    truth = 30 * np.sin(places[:, 0] / 300) + places[:, 1] / 50
+    xy, values = np.r_[places[:20], places[:1] + 0.01], np.r_[truth[:20], truth[0] + 15]
+    errors = OrdinaryKriging().fit(xy, values).predict(places[20:]) - truth[20:]
+    assert errors.std() < 0.6 * truth.std()

@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from isopach.geostat.experimental import Pairs, class_means
+from isopach.geostat.experimental import LAGS, Pairs, class_means
 from isopach.geostat.shapes import UNBOUNDED
 from isopach.geostat.variogram import Model, Variogram, unit_semivariance
 
@@ -77,7 +77,8 @@ def _pool(pairs: Pairs, sectors: int) -> Classes:
     # gstat's weights. A sector takes its lag's distance, or one close pair could decide the fit.
     lags = np.flatnonzero(np.bincount(lag * sectors + sector)) // sectors
     pooled = np.bincount(lags, count)[lags]
-    weight = count / (np.bincount(lags, count * distance)[lags] / pooled) ** 2
+    apart = np.bincount(lags, count * distance)[lags] / pooled
+    weight = count / np.maximum(apart, pairs.cutoff / LAGS / 4) ** 2  # nor may twin wells alone
     if pairs.is_sample:  # over so wide a span of lags, only relative errors compare
         level = np.bincount(lags, count * np.abs(semivariance))[lags] / pooled
         weight = count / (level / (level.max() or 1.0) + 1e-6) ** 2
