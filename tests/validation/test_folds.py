@@ -113,7 +113,6 @@ def test_a_lone_well_outweighs_one_in_a_field():
 @pytest.mark.parametrize(
     ("samples", "protocol", "cause"),
     [
-        (at(SITES[:4]), "random", "5 folds need as many locations"),
         (at(np.zeros((9, 2))), "split", "one location"),
         (at(SITES[:9]), "group", "name that column"),
         (at(SITES[:9], group=np.zeros(9)), "group", "at least two groups"),
@@ -130,3 +129,15 @@ def test_the_last_protocol_leads_unless_another_is_named():
     assert Validation(rank_by="random").leading == "random"
     with pytest.raises(ValueError, match="not under protocols"):
         Validation(rank_by="blocks")
+
+
+@pytest.mark.parametrize("protocol", ["random", "blocks", "knndm"])
+@pytest.mark.parametrize("wells", [3, 4])
+def test_fewer_wells_than_the_usual_folds_are_left_out_one_by_one(protocol, wells):
+    (found,) = split(at(SITES[:wells]), protocol)
+    assert sorted(found.fold) == list(range(wells))
+
+
+def test_more_folds_than_locations_are_refused():
+    with pytest.raises(InputError, match="9 folds need as many locations"):
+        split(at(SITES[:8]), "random", folds=9)

@@ -10,6 +10,7 @@ from isopach.validation.units import deal, number_rows
 
 MAX_LEFT_OUT = 2_000  # each costs a fit; past this many, a random choice of them is tested
 BLOCKS_PER_FOLD = 5
+USUAL_FOLDS = 5
 
 
 def make_splits(
@@ -32,6 +33,8 @@ def make_splits(
     places = samples.location[first].astype(float)
     if len(places) < 2:
         raise InputError("validation: all samples lie at one location, so none can be tested.")
+    if folds <= USUAL_FOLDS:  # three or four wells are left out one by one
+        folds = min(folds, len(places))
     if len(places) < folds and protocol in ("random", "blocks", "knndm"):
         raise InputError(
             f"validation.folds: {folds} folds need as many locations, and there are "
