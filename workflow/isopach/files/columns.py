@@ -87,6 +87,7 @@ DATUM = Role(
     "elevkb elevationkb kbe ekb rkb kellybushing kellybushingelevation, rt rte rotarytable df "
     "dfelevation derrickfloor, datum",
 )
+DEPTH_UNIT = Role("units of depth", "depthunit depthunits depthuom mdunit mduom, unit units uom")
 GROUND = Role(
     "ground elevations",
     "groundelevation groundelev groundlevel gl glelevation elevgl surfaceelevation "

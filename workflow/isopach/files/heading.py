@@ -74,7 +74,8 @@ def _numeric(cells: tuple[str, ...]) -> bool:
 
 def _are_units(cells: list[str]) -> bool:
     words = list(filter(_is_word, cells))
-    return bool(words) and 2 * sum(map(looks_like_unit, words)) >= len(cells)
+    stated = len(words) + sum(map(is_number, cells))  # a dash says that there is no unit
+    return bool(words) and 2 * sum(map(looks_like_unit, words)) >= stated
 
 
 def _spaced_names(row: list[str], width: int) -> list[str]:

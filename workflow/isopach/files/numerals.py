@@ -19,9 +19,11 @@ _PART = r"(\d+(?:[.,]\d+)?) ?"
 _ANGLE = re.compile(
     rf"([NSEW])? ?([+-])?{_PART}[°o] ?(?:{_PART}' ?)?(?:{_PART}(?:[\"”]|'') ?)?([NSEW])?"
 )
+# The same without marks, such as 6.8504 E or 6 51 01.5 E. "12N" is more likely to be a name.
+_BARE_ANGLE = re.compile(r"([NSEW]?) ?(\d+[.,]\d{2,}|\d+([ :-]\d\d?){1,2}([.,]\d+)?) ?([NSEW]?)")
 # 1,234 is a little over one in some countries, and over a thousand in others.
 COMMA_EITHER_WAY = r"[+-]?[1-9]\d{0,2},\d{3}"
-NO_VALUE = re.compile(r"|n/?a|nan|null|none|-+|#.*[!?]|#n/a", re.IGNORECASE)
+NO_VALUE = re.compile(r"|n/?a|nan|null|none|[-–—]+|#.*[!?]|#n/a", re.IGNORECASE)
 
 _ALWAYS_MISSING = (-999.25, -9999.25)
 _MISSING_IF_APART = (-999, -999.9, -999.99, -9999, -9999.9, -9999.99, -32768, -99999, -999999)
@@ -33,6 +35,9 @@ def readings(text: str) -> dict[str, float]:
     text = re.sub("[’\N{PRIME}]", "'", unicodedata.normalize("NFKC", text).strip())
     text = re.sub(r"^[−–] ?(.*)|^\((.*)\)$|^([\d.,]+)-$", r"-\1\2\3", text)
     text = re.sub(r"(?<=\d)[dD](?=[+-]\d+$)", "e", text)  # Fortran's exponent
+    if (bare := _BARE_ANGLE.fullmatch(text)) and len(bare[1] + bare[5]) == 1:
+        marked = zip(re.split("[ :-]", bare[2]), "°'\"", strict=False)
+        text = "".join(part + mark for part, mark in marked) + bare[1] + bare[5]
     if angle := _ANGLE.fullmatch(text):
         parts = [float((part or "0").replace(",", ".")) for part in angle.group(3, 4, 5)]
         sign = -1 if {angle[1], angle[2], angle[6]} & set("-SW") else 1
@@ -69,7 +74,7 @@ def parse(texts: pa.Array, mark: str) -> np.ndarray:
     usual = matching(texts, _PLAIN if mark == "." else rf"{_COMMA}|[+-]?\d+")
     pointed = pc.replace_substring(pc.if_else(usual, texts, "nan"), ",", ".")
     values = np.array(pointed.cast(pa.float64()))
-    odd = ~usual & matching(texts, r"[^a-cf-zA-CF-Z]+|.*[°º].*")
+    odd = ~usual & matching(texts, r"[^a-cf-zA-CF-Z]+|.*[°º].*|[NSW][\d ].*|.*[\d ][NSW]")
     words = texts.filter(odd)
     distinct = words.unique()
     meanings = (readings(word) for word in distinct.to_pylist())

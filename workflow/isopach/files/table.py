@@ -15,7 +15,7 @@ from isopach.files.columns import Role, plain
 from isopach.files.units import METRES, split_unit, standard
 
 _SAMPLE = 300  # rows that are enough to tell what a column holds
-_MEASURED = re.compile(r".*\d\s?([A-Za-z]+)")  # such as "1523.4 m"
+_MEASURED = re.compile(r"[^°º]*\d\s?([A-Za-z]+|')")  # such as "1523.4 m"
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,32 @@ class Table:
         stated = standard(self.units.get(column, "")).strip("-") or split_unit(column)[1]
         if stated or pd.api.types.is_numeric_dtype(self.cells[column]):
             return stated
-        ends = [_MEASURED.fullmatch(text) for text in _sample(self._texts(column))]
+        texts = [text for text in _sample(self._texts(column)) if re.search(r"\d", text)]
+        ends = [
+            _MEASURED.fullmatch(text) for text in texts if not numerals.NO_VALUE.fullmatch(text)
+        ]
         found = {standard(end[1]) if end else "" for end in ends}
         return found.pop() if len(found) == 1 and found <= set(METRES) else ""
+
+    def heading(self, column: str) -> str:
+        """The name with its cell of the units row, which may say more, as "m TVDSS" does."""
+        stated = self.units.get(column, "").strip("()[] ")
+        return f"{column} ({stated})" if stated else column
+
+    def continued(self, column: str, *roles: Role) -> "Table":
+        """Where each name in `column` is written, or merged, once over its rows: with it in all.
+
+        roles: further columns that may be written once with the name, such as a well's location.
+        """
+        names = self.text(column)
+        named = names != ""
+        if 3 * np.sum(~named) < len(self) or len(set(names[named])) < named.sum():
+            return self
+        first = np.maximum.accumulate(np.where(named, np.arange(len(self)), 0))
+        beside = [name for role in roles for rank in role.ranks(self.columns) for name in rank]
+        once = [name for name in (column, *beside) if not self.text(name)[~named].any()]
+        filled = {name: self.cells[name].iloc[first].set_axis(self.rows) for name in once}
+        return replace(self, cells=self.cells.assign(**filled))
 
     def find(self, role: Role, given: str | None = None, setting: str = "") -> str | None:
         """The column that is `given`, or else the one with a usual name for `role`, if any.

@@ -32,7 +32,10 @@ MAX_WORKBOOK_MEGABYTES = 100  # a workbook is compressed
 MAX_COLUMNS = 2000
 
 _HEAD_ROWS = 200
-_SUMMARY = r"(?i)(grand |sub)?(totals?|sum|summe|somme|gesamt|average|mean|median|count|min|max):?"
+_SUMMARY = (
+    r"(?i)(grand |sub)?(totals?|sum|summe|somme|gesamt|average|avg|mean|moyenne|mittelwert|promedio"
+    r"|median|count|min(imum)?|max(imum)?|std|(std?|standard)\.? ?dev(iation)?)\.?:?"
+)
 
 
 def read_table(path: Path, sheet: str | None = None, having: Sequence[Role] = ()) -> Table:

@@ -8,7 +8,7 @@ _SPELLINGS = {
     "m": "m metre metres meter meters mètre mètres",
     "km": "km kilometre kilometres kilometer kilometers",
     "cm": "cm",
-    "ft": "ft feet foot",
+    "ft": "ft feet foot '",
     "US ft": "usft ftus ussurveyfoot ussurveyfeet",
     "ms": "ms msec",
     "deg": "deg degree degrees °",
@@ -21,7 +21,10 @@ _SPELLINGS = {
 }
 _UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in words.split()}
 # What a depth is measured from, as in "m TVDSS". A bare "mD" is a permeability.
-_REFERENCE = re.compile(r"tvdss|tvd|twt|(?<=[mt])(md|mdr?kb|r?kb|a?msl|asl|bgl|ss)$|^md(?=m|f)")
+_REFERENCE = re.compile(
+    r"tvdss|tvd|twt|utm|^md(?=m|f)|(?<=[mt])(md|mdr?kb|r?kb|[ab]?msl|[ab]sl|bgl|ss|subsea)$"
+    r"|(?:(?<=^m)|(?<=^ft))(a?od|ahd|ngf|nap|rl|e|n|(above|below)\w+)$"
+)
 _BRACKETED = re.compile(r"(.*?)\s*[(\[\uff08]([^()\[\]]*)[)\]\uff09]")
 _SUFFIXED = re.compile(r"(.+?)[\s_,]+([^\s_,]+)")
 

@@ -1,6 +1,8 @@
 """Layers of a GIS file: points as tables, and lines and polygons as shapes."""
 
+import json
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +15,13 @@ from isopach.errors import InputError
 from isopach.files.plain import replacing
 from isopach.files.table import Table
 from isopach.files.tables import MAX_MEGABYTES, check_size, named_sheet, typed_table
+
+_UNREADABLE = (
+    errors.DataSourceError,
+    errors.DataLayerError,
+    shapely.errors.GEOSException,
+    UnicodeDecodeError,
+)
 
 
 @dataclass(frozen=True)
@@ -37,14 +46,31 @@ def read_layers(path: Path, layer: str | None = None) -> list[Layer]:
         with warnings.catch_warnings(action="ignore"):
             names = [str(name) for name, _ in list_layers(path)]
             wanted = named_sheet(path, layer, names)
-            return [_layer(path, name, several=len(names) > 1) for name in wanted]
-    except (errors.DataSourceError, errors.DataLayerError, shapely.errors.GEOSException) as error:
+            layers = [_layer(path, name, several=len(names) > 1) for name in wanted]
+    except _UNREADABLE as error:
         mend = (
             "keep its .shx and .dbf beside it"
             if path.suffix.lower() == ".shp"
             else "export it again"
         )
         raise InputError(f"{path.name} cannot be opened as a GIS file: {mend}.") from error
+    _check_whole(path, layers)
+    return layers
+
+
+def _check_whole(path: Path, layers: list[Layer]) -> None:
+    """GDAL passes over the features that it cannot read, without a word."""
+    suffix, lost = path.suffix.lower(), False
+    if suffix == ".shp":
+        with path.open("rb") as file:  # the header gives the length in 16-bit words
+            lost = 2 * int.from_bytes(file.read(28)[24:], "big") > path.stat().st_size
+    elif suffix in (".geojson", ".json"):
+        with suppress(ValueError, KeyError, TypeError, AttributeError):  # no plain collection
+            features = json.loads(path.read_bytes())["features"]
+            drawn = sum(bool(each.get("geometry")) for each in features)
+            lost = drawn > sum(shapely.is_geometry(each.shapes).sum() for each in layers)
+    if lost:
+        raise InputError(f"{path.name} has features that are damaged or cut off: export it again.")
 
 
 def _layer(path: Path, name: str, several: bool) -> Layer:

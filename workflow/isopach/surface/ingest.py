@@ -81,6 +81,8 @@ def _measured(study: SurfaceStudy, data: Data) -> tuple[Dataset, Plane]:
             update={"value": reading.top.column, "unit": reading.unit or None, "group": None}
         )
         held = points.read_points(settle(study.holdout, alike), alike, plane, notes)
+        places = (each[["x", "y"]].to_numpy() for each in (rows, held))
+        screening.check_overlap(*places, f"the points in {study.holdout}")
         notes.read.append(f"Read {counted(len(held), 'further point')} on which to score the maps.")
         tables["holdout"] = held[["x", "y", "value"]]
     remarks = sorted(
@@ -137,6 +139,11 @@ def _area(
     if study.grid.extent:
         screening.check_overlap(xy, np.reshape(study.grid.extent, (2, 2)), "grid.extent (--extent)")
     grid = choose_grid(study.grid, cover, not boundary, inside)
+    if study.grid.extent and np.ptp(xy, axis=0).max() < grid.cell:
+        raise InputError(
+            f"grid.extent (--extent): all the points fit in one cell of {grid.cell:g}: check that "
+            "it runs west, south, east, north."
+        )
     area = Area(
         grid=grid,
         crs=plane.code,

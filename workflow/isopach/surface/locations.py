@@ -1,5 +1,6 @@
 """Which columns locate a table's rows, and on what plane they are mapped."""
 
+import re
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -60,7 +61,7 @@ def declared_crs(table: Table, axes: Axes) -> str | None:
 
 def choose_plane(table: Table, axes: Axes, data: Data) -> Plane:
     """The plane that the study gives, or else the one that the table's coordinates imply."""
-    xy = np.column_stack([table.numbers(name) for name in axes])
+    xy = _signed(np.column_stack([table.numbers(name) for name in axes]), table, axes)
     xy = xy[~np.isnan(xy).any(axis=1)]
     if not len(xy):
         return Plane()  # and reading the rows will say what is wrong with them
@@ -80,7 +81,14 @@ def choose_plane(table: Table, axes: Axes, data: Data) -> Plane:
         degrees = degrees or crs.parse_crs(crs.WGS84)
         return crs.plane_of(given or degrees, xy, degrees)
     if given:
-        return crs.plane_of(given, xy)
+        plane = crs.plane_of(given, xy)
+        if abs(units.factor(data.length_unit or "", plane.unit) - 1) > 1e-5:
+            raise InputError(
+                f"{setting('length_unit')} is {data.length_unit}, but {given.name} is in "
+                f"{plane.unit}: leave it out, and name the columns as in '{axes[0]} "
+                f"({data.length_unit})'."
+            )
+        return plane
 
     unit = units.standard(data.length_unit or units.length(table.unit(axes[0])) or "")
     if not unit and crs.look_like_degrees(xy):
@@ -103,10 +111,12 @@ def placed(
     rows: pd.DataFrame, table: Table, axes: Axes, plane: Plane, notes: Notes, file: str = ""
 ) -> pd.DataFrame:
     """The rows with their x and y, which came from `table`, in the map's system and unit."""
-    scale = units.factor(table.unit(axes[0]), plane.unit)
+    scale = np.array(
+        [units.factor(table.unit(name) or table.unit(axes[0]), plane.unit) for name in axes]
+    )
     # "ft" in a column's name does not say which foot; the reference system does.
-    xy = rows[["x", "y"]].to_numpy() * (1 if abs(scale - 1) < 1e-5 else scale)
-    xy = plane.place(xy, declared_crs(table, axes))
+    xy = rows[["x", "y"]].to_numpy() * np.where(abs(scale - 1) < 1e-5, 1, scale)
+    xy = plane.place(_signed(xy, table, axes), declared_crs(table, axes))
     rows = rows.assign(x=xy[:, 0], y=xy[:, 1])
     off = np.isnan(xy).any(axis=1)
     return notes.leave_out(file or table.name, rows, off, "its coordinates are off the globe")
@@ -122,6 +132,15 @@ def describe(plane: Plane) -> str:
     if plane.degrees:
         return f"Longitude and latitude, taken as {plane.degrees.name}, were projected to {name}."
     return f"The map is in {name}."
+
+
+def _signed(xy: np.ndarray, table: Table, axes: Axes) -> np.ndarray:
+    """Degrees under a heading such as "Longitude (W)" or "Lat (°S)" are negative."""
+    backward = [
+        bool(role.ranks([name]) and re.search(rf"(?i)\b({way}|{way[0]})\W*$", table.heading(name)))
+        for name, role, way in zip(axes, (LONGITUDE, LATITUDE), ("west", "south"), strict=True)
+    ]
+    return np.where(backward, -abs(xy), xy)
 
 
 def _named_degrees(table: Table, axes: Axes) -> bool:

@@ -23,6 +23,7 @@ from isopach.surface.area import Line, Trace
 from isopach.surface.inputs import Data
 
 MAX_VERTICES = 1_000_000
+_END_OF_LINE = 999  # as both x and y, in the polygon files of Irap and Petrel
 
 _NAME = Role(
     "names of the lines",
@@ -125,6 +126,9 @@ def _features(
                 f"{layer.name} has coordinates off the globe: check its reference system."
             )
         found = zip(shapes, _names(table), _throws(table, unit), table.rows.tolist(), strict=True)
+        notes.remark(
+            layer.name, rows_of(table)[shapely.is_missing(shapes)], "left out", "it has no shape"
+        )
         return layer.name, [_Feature(*each) for each in found if each[0] is not None]
 
     if path.suffix.lower() == ".bln":
@@ -144,6 +148,8 @@ def _from_vertices(
 ) -> list[_Feature]:
     notes.skipped(table)
     axes = locations.find_axes(table, data, main=False)
+    ends = (table.numbers(axes[0]) == _END_OF_LINE) & (table.numbers(axes[1]) == _END_OF_LINE)
+    marks, table = table.rows[ends], table.where(~ends)
     names = _names(table, axes)
     rows = rows_of(table).assign(well=names, throw=_throws(table, unit))
     rows = notes.with_numbers(rows, table, x=axes[0], y=axes[1])
@@ -151,7 +157,7 @@ def _from_vertices(
     # Traces that have no names are parted by an empty row; rings end where they began.
     parted = rows["well"].map(folded) if rings or any(names) else (rows["row"].diff() > 1).cumsum()
     features = []
-    for _, part in rows.groupby(parted, sort=False):
+    for _, part in rows.groupby([parted, np.searchsorted(marks, rows["row"])], sort=False):
         vertices = part[["x", "y"]].to_numpy()
         throws = part["throw"].dropna().to_numpy()
         throw = throws[np.argmax(np.abs(throws))] if len(throws) else np.nan

@@ -42,12 +42,10 @@ def _placed(picks: Picks, reading: Reading, data: Data, plane: Plane, notes: Not
     file, datum = reading.table.name, reading.datum
     rows = _joined(picks, reading, data, notes)
     _check_some_left(rows, reading, notes)
-    rows["value"] *= units.factor(picks.table.unit(picks.column), reading.unit)
+    rows["value"] *= reading.scale(picks)
     rows = locations.placed(rows, reading.located, reading.axes, plane, notes, file)
     zeros = {"datum": "datum"} if isinstance(datum, Picks) else {}
-    for key, what in (
-        zeros | ({"value": "depth"} if reading.measure == "measured" else {})
-    ).items():
+    for key, what in (zeros | ({"value": "depth"} if reading.measure in _DEPTHS else {})).items():
         rows = notes.leave_out(
             file, rows, _unfilled(rows[key]), f"its {what} is 0, unlike all others"
         )
@@ -56,12 +54,15 @@ def _placed(picks: Picks, reading: Reading, data: Data, plane: Plane, notes: Not
         _check_some_left(rows, reading, notes)
     if reading.surveys:
         key = _key(reading.surveys, reading, data)
-        rows = wells.deviate(rows, file, reading.surveys, key, reading.unit, notes)
+        written = reading.written or reading.unit
+        back = units.factor(reading.unit, written)  # surveys with no unit share that of the tops
+        rows = rows.assign(value=rows["value"] * back)
+        rows = wells.deviate(rows, file, reading.surveys, key, written, notes)
+        rows[["east", "north", "value"]] /= back
         scale = units.factor(reading.unit, plane.unit)
         rows = rows.assign(x=rows["x"] + scale * rows["east"], y=rows["y"] + scale * rows["north"])
     if isinstance(datum, Picks):
-        scale = units.factor(datum.table.unit(datum.column), reading.unit)
-        return rows.assign(value=rows["value"] - scale * rows["datum"])
+        return rows.assign(value=rows["value"] - reading.scale(datum) * rows["datum"])
     return rows.assign(value=rows["value"] - (datum or 0))
 
 
@@ -91,7 +92,8 @@ def _joined(picks: Picks, reading: Reading, data: Data, notes: Notes) -> pd.Data
 def _unfilled(numbers: pd.Series) -> pd.Series:
     """Zeros that stand for "not known", as they must where all other numbers are far from 0."""
     others = numbers[numbers != 0]
-    return (numbers == 0) & (len(others) >= 5) & (others.min() > others.max() - others.min())
+    far = others.abs().min() > others.max() - others.min()
+    return (numbers == 0) & (len(others) >= 5) & far
 
 
 def _key(other: Table, reading: Reading, data: Data) -> str:

@@ -10,6 +10,7 @@ from isopach.surface.inputs import GridSettings, setting
 MAX_POINTS = 2_000_000
 
 _ASTRAY = 20  # times the spread of the other points
+_FEW = 5  # times further still where there are under eight, whose spread says less
 
 
 def without_strays(
@@ -18,11 +19,14 @@ def without_strays(
     """Leave out what a slipped digit or a placeholder of 0, 0 puts far from all the rest."""
     xy = points[["x", "y"]].to_numpy()
     located = xy[xy.any(axis=1)]
-    if (count := len(located)) < 8:
+    if (count := len(located)) < 4:
         return points
     trim = max(min(count // 8, 3), count // 50)  # more than so few are a group, not slips
+    if not trim:  # too few to trim each side, so only the farthest is in doubt
+        farthest = np.abs(located - np.median(located, axis=0)).max(axis=1).argmax()
+        located = np.delete(located, farthest, axis=0)
     low, high = np.partition(located, [trim, -1 - trim], axis=0)[[trim, -1 - trim]]
-    spread = (high - low).max()
+    spread = (high - low).max() * (1 if trim else _FEW)
     beyond = np.maximum(low - xy, xy - high).max(axis=1)
     astray = (beyond > np.where((xy == 0).all(axis=1), 2, _ASTRAY) * spread) & (spread > 0)
     if grid.extent:
@@ -76,7 +80,8 @@ def _name_repeats(points: pd.DataFrame, place: np.ndarray, file: str, notes: Not
         f"{len(repeats):,} rows share their location with another; they are kept, and tested "
         "together."
     )
-    if np.sum(spread > points["value"].std() / 2) > len(points) / 10:
+    stacked = np.sum(spread > 0) > 0.75 * len(points)
+    if stacked or np.sum(spread > points["value"].std() / 2) > len(points) / 10:
         notes.warnings.append(
             "Many locations have very different values: if these belong to several surfaces, "
             f"choose one with {setting('formation')} and {setting('horizon')}."

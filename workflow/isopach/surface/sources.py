@@ -131,7 +131,7 @@ def _further(
 
 def _check_same_surface(table: Table, column: str, reading: Reading) -> None:
     """A further file is taken as it stands, so it cannot be a raw table of tops."""
-    formation, measure = table.find(columns.FORMATION), values.measure(column)
+    formation, measure = table.find(columns.FORMATION), values.measure(table.heading(column))
     from_datum = values.title(column) in ("MD", "TVD") or columns.DATUM.ranks(table.columns)
     if formation and len({columns.folded(name) for name in table.text(formation) if name}) > 1:
         fault = f"'{formation}' names several horizons: keep only the one that is mapped"

@@ -4,7 +4,7 @@ from typing import Literal
 
 from isopach.errors import InputError
 from isopach.files import units
-from isopach.files.crs import Plane
+from isopach.files.crs import Plane, parse_crs
 from isopach.study.notes import Notes
 from isopach.study.settings import Source
 from isopach.surface import values
@@ -71,7 +71,8 @@ def read_polygon(
 def volume_unit(area: Area) -> tuple[str, float]:
     """Its name, and how many of it a square map unit times one of the values' unit makes."""
     if units.length(area.length_unit) and units.length(area.unit):
-        return "m³", units.factor(area.length_unit, "m") ** 2 * units.factor(area.unit, "m")
+        ground = units.factor(area.length_unit, "m") ** 2 / _areal_scale(area)
+        return "m³", ground * units.factor(area.unit, "m")
     return f"{area.length_unit or 'map units'}² × {area.unit or 'value'}", 1.0
 
 
@@ -80,6 +81,20 @@ def in_round_units(typical: float, unit: str) -> tuple[str, float]:
     if typical >= 1e10 and unit == "m³":
         return "km³", 1e9
     return (f"million {unit}", 1e6) if typical >= 1e6 else (unit, 1.0)
+
+
+def _areal_scale(area: Area) -> float:
+    """How much the projection enlarges the map's centre, as Web Mercator does; 1 if by under 1%."""
+    if not area.crs or not (crs := parse_crs(area.crs)).is_projected:
+        return 1.0
+
+    from pyproj import Proj
+
+    west, south, east, north = area.grid.extent
+    projection = Proj(crs)
+    centre = projection((west + east) / 2, (south + north) / 2, inverse=True)
+    scale = projection.get_factors(*centre).areal_scale
+    return scale if 0.01 < abs(scale - 1) < 100 else 1.0
 
 
 def _is_thickness(area: Area) -> bool:

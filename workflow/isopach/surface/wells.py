@@ -58,7 +58,7 @@ def deviate(
     picks: pd.DataFrame, file: str, surveys: Table, key: str, unit: str, notes: Notes
 ) -> pd.DataFrame:
     """Turn `value` from measured to vertical depth, and add the offsets `east` and `north`."""
-    stations = read_stations(surveys, key, unit, notes)
+    stations = read_stations(surveys.continued(key), key, unit, notes)
     by_well = stations.groupby(well_keys(stations["well"])).indices
     survey = stations[["depth", "inclination", "azimuth"]].to_numpy()
     depth = picks["value"].to_numpy()
