@@ -81,8 +81,8 @@ def _measured(study: SurfaceStudy, data: Data) -> tuple[Dataset, Plane]:
             update={"value": reading.top.column, "unit": reading.unit or None, "group": None}
         )
         held = points.read_points(settle(study.holdout, alike), alike, plane, notes)
-        places = (each[["x", "y"]].to_numpy() for each in (rows, held))
-        screening.check_overlap(*places, f"the points in {study.holdout}")
+        ours, theirs = (each[["x", "y"]].to_numpy() for each in (rows, held))
+        screening.check_overlap(ours, theirs, f"the points in {study.holdout}")
         notes.read.append(f"Read {counted(len(held), 'further point')} on which to score the maps.")
         tables["holdout"] = held[["x", "y", "value"]]
     remarks = sorted(
