@@ -36,4 +36,5 @@ $(BIN)/pip:
 
 .venv/isopach.done: pyproject.toml .venv/run.done
 	@$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	@$(BIN)/python -m compileall -q workflow/isopach
 	@touch $@

@@ -14,7 +14,7 @@ from isopach.study import layout
 from isopach.study.settings import sources
 from isopach.study.study import Task
 
-_LARGE_BYTES = 100_000  # of points.csv: about 2,000 points
+_LARGE_BYTES = 20_000  # of points.csv: about 500 points
 _LONGEST_MINUTES = 12 * 60  # of a first attempt; many clusters refuse much more
 
 _CAPTIONS = {
@@ -89,9 +89,8 @@ class Job:
 
     def megabytes(self, wildcards: Any, threads: int, attempt: int) -> int:
         """The memory to ask a cluster for. It doubles with each attempt, as the time does."""
-        return math.ceil(1500 + threads * 500 + (1 + threads) * 40e-6 * self._bytes()) * 2 ** (
-            attempt - 1
-        )
+        first = 1500 + threads * 500 + (1 + threads) * 40e-6 * self._bytes()
+        return math.ceil(first) * 2 ** (attempt - 1)
 
     def minutes(self, wildcards: Any, attempt: int) -> int:
         guess = self.task.seconds * max(1, self._bytes() / SMALL_BYTES) / 60

@@ -3,12 +3,14 @@
 Most jobs take less time than importing NumPy, pandas and scikit-learn does.
 """
 
+import atexit
 import logging
 import multiprocessing
 import os
 import signal
 import sys
 import threading
+from functools import cache
 from multiprocessing import connection, forkserver
 from pathlib import Path
 from pkgutil import resolve_name
@@ -18,15 +20,6 @@ from isopach.errors import reporting_mistakes
 STATE = ".snakemake/isopach"  # stamps and locks, in the results folder
 OPENER = "isopach.kinds:open_results"  # turns the working folder into a step's first argument
 
-_PRELOADED = [
-    "isopach.report.figures",
-    "isopach.report.page",
-    "isopach.steps.notebook",
-    "numba",
-    "rasterio",
-    "scipy.spatial",
-    "sklearn.base",
-]
 _BLAS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "MKL_NUM_THREADS"
 
 # Starting a process collects the exit status of others, and a status can be read only once.
@@ -38,14 +31,17 @@ def single_blas_thread() -> None:
     os.environ.update(dict.fromkeys((*_BLAS, "VECLIB_MAXIMUM_THREADS"), "1"))
 
 
+@cache
 def start_server() -> None:
     """Begin loading the libraries, unless that has begun. It does not wait."""
     single_blas_thread()
     os.environ["PYTHONSAFEPATH"] = "1"  # nothing in the working folder is importable
     # A forked process imports the main script again, and Snakemake's is slow to import.
     main = ["snakemake.cli"] if Path(sys.argv[0]).name == "snakemake" else []
-    forkserver.set_forkserver_preload(_PRELOADED + main)
+    forkserver.set_forkserver_preload(["isopach.steps.preloaded", *main])
     forkserver.ensure_running()
+    # Left to end by itself, it would finish loading first, and hold the terminal until then.
+    atexit.register(os.kill, forkserver._forkserver._forkserver_pid, signal.SIGKILL)  # type: ignore[attr-defined]
 
 
 def execute(
