@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from isopach.study.methods import Method
-from isopach.study.settings import Positive, Settings
+from isopach.study.settings import Positive, Settings, also_written_as
 from isopach.study.study import Task
 from isopach.study.validation import Protocol
 from isopach.wireline.inputs import Mnemonic
@@ -26,6 +26,8 @@ IMPORTANCE = "importance.csv"
 
 class Bins(Settings):
     """The curves that hold the T2 distribution. A bare pattern or list is `curves`."""
+
+    model_config = also_written_as("string", "array")
 
     curves: Mnemonic | Annotated[tuple[Mnemonic, ...], Field(min_length=3)]
     """Their mnemonics from short T2 to long, or a pattern such as `CBP*`, in the file's order."""

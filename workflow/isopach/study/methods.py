@@ -9,7 +9,7 @@ from typing import Annotated, Any, get_type_hints
 
 from pydantic import ConfigDict, Field, create_model
 
-from isopach.study.settings import Settings
+from isopach.study.settings import Settings, also_written_as
 
 Label = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=60)]
 
@@ -77,7 +77,7 @@ def _described(cls: type, setting: str) -> str | None:
 class Entry(Settings):
     """One entry under `methods`. Its other keys are the method's own settings."""
 
-    model_config = ConfigDict(extra="allow")
+    model_config = ConfigDict(extra="allow") | also_written_as("null")
 
     method: str
     """Which method; the entry's label, unless given."""

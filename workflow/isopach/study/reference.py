@@ -24,14 +24,10 @@ _IMPLIED = {"kind", "name", "method"}  # filled in before a study is checked
 
 
 def schema(kind: type[Study]) -> dict[str, Any]:
-    """The JSON schema of a study file, with the short forms that the loader spells out."""
+    """The JSON schema of a study file."""
     found = kind.model_json_schema()
-    parts, keys = found["$defs"], found["properties"]
-    for part in found, parts["Entry"]:
+    for part in found, found["$defs"]["Entry"]:
         part["required"] = [key for key in part["required"] if key not in _IMPLIED]
-    parts["Source"] = {"anyOf": [{"type": "string"}, parts["Source"]]}
-    parts["Entry"] = {"anyOf": [{"type": "null"}, parts["Entry"]]}
-    keys["methods"] = {"anyOf": [{"type": "array", "items": {"type": "string"}}, keys["methods"]]}
     return found
 
 

@@ -16,6 +16,11 @@ Count = Annotated[int, Field(ge=1)]
 _SHAPEFILE_PARTS = (".dbf", ".prj", ".cpg")
 
 
+def also_written_as(*types: str) -> ConfigDict:
+    """Tell the JSON schema of the short forms that a group of settings spells out."""
+    return ConfigDict(json_schema_extra={"type": ["object", *types]})
+
+
 class Settings(BaseModel):
     """Frozen, finite, and closed to unknown keys. The docstring under a field describes it."""
 
@@ -40,6 +45,8 @@ class Settings(BaseModel):
 
 class Source(Settings):
     """A file: a path relative to the study file, which may be a bare string; or a URL."""
+
+    model_config = also_written_as("string")
 
     path: Path | None = None
     """Where the file is."""

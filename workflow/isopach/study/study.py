@@ -68,7 +68,10 @@ class Study(Settings):
     """A paragraph under the report's title, such as the data's credit."""
     seed: int = 1
     """All randomness derives from it."""
-    methods: Annotated[dict[Label, Entry], Field(min_length=1, validate_default=True)] = None  # type: ignore[assignment]
+    methods: Annotated[
+        dict[Label, Entry],
+        Field(min_length=1, validate_default=True, json_schema_extra={"type": ["object", "array"]}),
+    ] = None  # type: ignore[assignment]
     """Label to settings, or a plain list of methods."""
     validation: Validation = Validation()
     published: dict[Label, dict[str, float]] = {}  # noqa: RUF012

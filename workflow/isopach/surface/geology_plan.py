@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field, model_validator
 
 from isopach.study import layout
-from isopach.study.settings import Settings, Source
+from isopach.study.settings import Settings, Source, also_written_as
 from isopach.study.study import Task
 from isopach.surface.export_plan import map_path
 from isopach.surface.inputs import Error
@@ -24,6 +24,8 @@ SUMMARY = "simulation/summary.json"
 
 
 class _Named(Settings):
+    model_config = also_written_as("string", "null")
+
     @model_validator(mode="before")
     @classmethod
     def _file_alone(cls, given: Any) -> Any:

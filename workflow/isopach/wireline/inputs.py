@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from isopach.study.settings import Positive, Settings, Source
+from isopach.study.settings import Positive, Settings, Source, also_written_as
 
 Mnemonic = Annotated[str, Field(min_length=1)]
 DepthUnit = Literal["m", "ft"]
@@ -85,6 +85,8 @@ class Logs(Settings):
 
 class Tops(Settings):
     """A table of tops. A column that is not named here is found by its usual names."""
+
+    model_config = also_written_as("string")
 
     file: Source
     """A row for each well and interval."""
