@@ -139,7 +139,8 @@ def _minimise(
 
     def total(weights: np.ndarray, buffers: list) -> np.ndarray:
         weights = weights.astype(np.float32)
-        return sum(np.asarray(compiled(weights, *buffer), float) for buffer in buffers)
+        first, *rest = (np.asarray(compiled(weights, *buffer), float) for buffer in buffers)
+        return sum(rest, first)
 
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
         sums = total(weights, learning)

@@ -46,7 +46,7 @@ def _ratios(axes: Axes, table: Any) -> float:
     ratio, low, high = (1 + table[name] / lowest for name in ("difference", "low", "high"))
     colours, rows = np.where(table["low"] > 0, GREY, BLUE), np.arange(len(table))
     axes.axvline(1, color=INK, lw=0.6)
-    axes.hlines(rows, low.fillna(0).clip(lower=1e-9), high.fillna(1e9), colours)
+    axes.hlines(rows, low.fillna(0).clip(lower=1e-9), high.fillna(1e9), colours.tolist())
     axes.scatter(ratio, rows, 14, colours, zorder=3)
     axes.set(ylim=(len(table) - 0.4, -0.6), yticks=[])
     return ratio.fillna(1).max()
@@ -70,7 +70,8 @@ def draw_folds(results: Results, location: np.ndarray, sites: np.ndarray) -> Non
         weight = split.weight[rows] / split.weight[rows].mean()
         size = min(12, 4_000 / len(rows) + 0.5)
         axes.plot(*plan[shown].T, ".", ms=1, color=GREY, zorder=0)
-        axes.scatter(*plan[rows].T, size * weight, split.fold[rows] % 10, cmap="tab10", vmax=9.5)
+        x, y = plan[rows].T
+        axes.scatter(x, y, size * weight, split.fold[rows] % 10, cmap="tab10", vmax=9.5)
         axes.set(title=_title(protocol), xticks=[], yticks=[])
         axes.set_aspect("equal", "datalim")
         axes.set_axis_off()

@@ -7,6 +7,7 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from PIL import Image
 
 from isopach.files.plain import replacing
@@ -22,7 +23,7 @@ mpl.rcParams.update(
         "axes.formatter.limits": (-4, 7),
         "axes.formatter.useoffset": False,
         "axes.linewidth": 0.6,
-        "axes.prop_cycle": mpl.cycler(
+        "axes.prop_cycle": cycler(
             color=[BLUE, ORANGE, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", INK, GREY]
         ),
         "axes.spines.right": False,

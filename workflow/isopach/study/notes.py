@@ -71,9 +71,9 @@ def rows_of(table: Table, well: str | None = None) -> pd.DataFrame:
 
 def some(names: Iterable[object], most: int = 8) -> str:
     """The first few of some rows or wells, for a sentence."""
-    names = list(dict.fromkeys(map(str, names)))
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+    distinct = list(dict.fromkeys(map(str, names)))
+    more = f" and {len(distinct) - most:,} more" if len(distinct) > most else ""
+    return ", ".join(distinct[:most]) + more
 
 
 def counted(count: int, noun: str) -> str:
