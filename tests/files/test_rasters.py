@@ -92,3 +92,18 @@ def test_a_grid_is_sampled_in_another_system_and_unit(tiff):
     elsewhere = Transformer.from_crs(CRS, 32632, always_xy=True).transform(500_120, 6_000_170)
     found = sample_raster(tiff, np.array([elsewhere]), "EPSG:32632", "ft")
     np.testing.assert_allclose(found, slope(500_120, 6_000_170) / 0.3048, rtol=1e-6)
+
+
+@pytest.mark.parametrize("driver", ["GTiff", "netCDF", "ZMap"])
+def test_a_grid_that_does_not_fit_is_an_error_and_spares_the_earlier_one(tiff, driver):
+    resource = pytest.importorskip("resource")
+    earlier, limits = tiff.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    writers = {"GTiff": lambda: write_raster(tiff, GRID, [VALUES + 1], CRS)}
+    write = writers.get(driver, lambda: convert_raster(tiff, tiff, driver))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (300, limits[1]))
+    try:
+        with pytest.raises(OSError, match="too large"):
+            write()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert tiff.read_bytes() == earlier

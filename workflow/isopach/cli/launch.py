@@ -1,6 +1,8 @@
 """Run Snakemake in this process, with its chatter sent to a log."""
 
+import errno
 import os
+import shutil
 import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -80,6 +82,8 @@ def _explain_failure(log: Path, start: float) -> int:
         line.startswith(("Terminating processes on user", "KeyboardInterrupt")) for line in lines
     ):
         raise KeyboardInterrupt
+    if shutil.disk_usage(log.parent).free < 2**20 or any("[Errno 28]" in line for line in lines):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(log.parent.parent))
     print(f"isopach: the run failed; the logs in {log.parent} say where.", file=sys.stderr)
     return 1
 

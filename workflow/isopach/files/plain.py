@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 
@@ -19,6 +20,17 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing_with_room(path: Path) -> Iterator[Path]:
+    """As `replacing`, for GDAL, which on a full disk may fail obscurely or stop without a word."""
+    with replacing(path) as scratch:
+        try:
+            yield scratch
+        finally:
+            with TemporaryFile(dir=path.parent) as probe:
+                probe.write(bytes(2**20))
 
 
 def write_text(path: Path, text: str) -> None:

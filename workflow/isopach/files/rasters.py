@@ -12,7 +12,7 @@ from rasterio.warp import transform
 
 from isopach.errors import InputError
 from isopach.files.grid import Grid
-from isopach.files.plain import replacing
+from isopach.files.plain import replacing, replacing_with_room
 from isopach.files.units import factor
 
 NODATA = -3.4028234663852886e38  # the lowest float32, which no surface reaches
@@ -44,7 +44,12 @@ def write_raster(
         "transform": Affine(grid.cell, 0, grid.west, 0, -grid.cell, grid.extent[3]),
         "nodata": NODATA,
     }
-    with replacing(path) as scratch, rasterio.open(scratch, "w", "GTiff", **profile) as raster:
+    # Given a file, rasterio lets Python do the writing; GDAL would leave a stump on a full disk.
+    with (
+        replacing(path) as scratch,
+        scratch.open("wb") as file,
+        rasterio.open(file, "w", "GTiff", **profile) as raster,
+    ):
         raster.write(np.where(np.isfinite(stack), stack, np.float32(NODATA)))
         for band, description in zip(raster.indexes, descriptions, strict=False):
             raster.set_band_description(band, description)
@@ -67,7 +72,11 @@ def convert_raster(source: Path, path: Path, driver: str) -> None:
         description, unit = raster.descriptions[0], raster.units[0]
     # Without this, ZMAP+ would give the cells' edges where its readers expect the nodes.
     settings = rasterio.Env(ZMAP_PIXEL_IS_POINT="TRUE", GDAL_PAM_ENABLED="NO")
-    with settings, rasterio.open("", "w+", **profile) as memory, replacing(path) as scratch:
+    with (
+        settings,
+        rasterio.open("", "w+", **profile) as memory,
+        replacing_with_room(path) as scratch,
+    ):
         memory.write(band.filled(_BLANKS[driver]), 1)
         memory.update_tags(1, NETCDF_VARNAME="value", long_name=description or "", units=unit or "")
         rasterio.shutil.copy(memory, scratch, driver=driver, **_OPTIONS.get(driver, {}))

@@ -12,7 +12,7 @@ import shapely
 from pyogrio import errors, list_layers, raw, set_gdal_config_options
 
 from isopach.errors import InputError
-from isopach.files.plain import replacing
+from isopach.files.plain import replacing_with_room
 from isopach.files.table import Table
 from isopach.files.tables import MAX_MEGABYTES, check_size, named_sheet, typed_table
 
@@ -122,7 +122,7 @@ def write_lines(
     shapes = np.array([shapely.LineString(line).wkb for line in lines], dtype=object)
     # A fixed date keeps the bytes the same from run to run.
     set_gdal_config_options({"OGR_CURRENT_DATE": "2000-01-01T00:00:00.000Z"})
-    with replacing(path) as scratch, warnings.catch_warnings(action="ignore"):
+    with replacing_with_room(path) as scratch, warnings.catch_warnings(action="ignore"):
         raw.write(
             str(scratch),
             shapes,
