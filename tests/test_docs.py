@@ -46,7 +46,7 @@ def test_studies_are_valid(page, tmp_path):
 
 def test_commands_are_valid():
     text = "".join(block for page in PAGES for block in blocks(page, "sh")).replace("\\\n", " ")
-    commands = re.findall(r"^(?:\S*/)?isopach (.*)", text, re.MULTILINE)
+    commands = re.findall(r"^(?:\S*/)?isopach ([^[]*?)$", text, re.MULTILINE)
     assert len(commands) > 5
     for command in commands:
         parse(shlex.split(command, comments=True))

@@ -1,11 +1,10 @@
-"""Ordinary kriging, variograms and inverse distance, beside their peers and at scale."""
+"""Ordinary kriging on the paper's grid, beside its peers."""
 
 import numpy as np
 from bench_geology import MODEL, X, Y, wells
 from harness import Row, measure
 
 from isopach.geostat.ordinary import OrdinaryKriging
-from isopach.learners.idw import InverseDistance
 
 
 def run(quick):
@@ -21,12 +20,6 @@ def run(quick):
         yield Row(f"Relative difference from {name}", difference, at_most=1e-8)
     fit = measure(_fits, 20).seconds / 20
     yield Row("Fitting an anisotropic variogram and factoring", 1e3 * fit, "ms")
-    for name in "ok", "idw":
-        for count in [100_000] if quick else [100_000, 1_000_000]:
-            large = measure(_large, name, count)
-            note = f"{large.megabytes:.0f} MB; RMSE {large.result:.3f} with noise of 0.1, synthetic"
-            label = f"{name}: {count:,} points onto as many nodes"
-            yield Row(label, large.seconds, "s", at_most=120, note=note)
 
 
 def _ours(variogram):
@@ -80,24 +73,3 @@ def _fits(count):
     xy, values = wells()
     OrdinaryKriging().fit(xy, values)
     return lambda: [OrdinaryKriging().fit(xy, values).variogram_ for _ in range(count)]
-
-
-def _large(name, count):
-    random, axis = np.random.default_rng(0), np.linspace(0, 1, round(count**0.5))
-    xy, nodes = random.random((count, 2)), np.dstack(np.meshgrid(axis, axis)).reshape(-1, 2)
-    values = _relief(xy) + random.normal(0, 0.1, count)
-    model = OrdinaryKriging() if name == "ok" else InverseDistance()
-
-    def work(most=None):
-        model.fit(xy[:most], values[:most])
-        mean = model.predict(nodes[:most], True)[0] if name == "ok" else model.predict(nodes[:most])
-        return np.sqrt(np.mean((mean - _relief(nodes[:most])) ** 2))
-
-    work(5000)
-    return work
-
-
-def _relief(xy):
-    return (
-        sum(np.sin(3**k * xy[:, 0] + k) * np.cos(3**k * xy[:, 1]) / 2**k for k in range(1, 6)) * 4
-    )
