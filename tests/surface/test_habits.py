@@ -166,6 +166,7 @@ TWO_BEDS = wells("X,Y,Formation,Top,Base", "A", 1, 2) + "W0,500000,6000000,B,2,9
         (wells("X,Y,GL,KB,MD", 200, 5, DEPTHS), {}, "height above the ground"),
         (wells("X,Y,KB (ft),MD", 200, DEPTHS), {"unit": "m"}, "'MD' has no unit"),
         (wells("X,Y,Depth,Unit", DEPTHS, ["m", "ft"] * 3), {}, "some rows in ft and others in m"),
+        (wells("X,Y,KB,MD", 200, ""), {}, "MD is empty"),
         (TWO_BEDS, {"horizon": "Top", "base": "Base"}, "names 2 horizons"),
         (PLAIN, {"crs": "32631", "length_unit": "km"}, "is in m"),
         (PLAIN, {"grid": {"extent": [5e5, 5.1e5, 6e6, 6.1e6]}}, "west, south, east, north"),

@@ -64,7 +64,11 @@ def find_value(table: Table, given: str | None, taken: list[str | None]) -> str:
     datums = {
         name for role in (columns.DATUM, columns.GROUND) for r in role.ranks(left) for name in r
     }
-    free = [name for name in left if name not in datums] or left
+    worded = [name for name in table.columns if name not in [*taken, *datums] and _is_generic(name)]
+    free = [name for name in left if name not in datums]
+    if worded and not free:
+        return worded[0]  # and reading its rows will say what is wrong with them
+    free = free or left
     likely = [name for name in free if measure(name) != "other" or _is_generic(name)]
     if len(likely) > 1:
         likely = [name for name in likely if name != "geometry z"]
@@ -78,8 +82,6 @@ def find_value(table: Table, given: str | None, taken: list[str | None]) -> str:
             f"{table.name}: {listed(left)} could each be mapped: choose one with "
             f"{setting('value')}."
         )
-    if worded := [name for name in table.columns if name not in taken and _is_generic(name)]:
-        return worded[0]  # and reading its rows will say what is wrong with them
     raise InputError(
         f"{table.name}: none of {listed(table.columns)} is plainly the value to map, beside the "
         f"locations: add a column of numbers, or name it with {setting('value')}."
