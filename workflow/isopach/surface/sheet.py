@@ -31,6 +31,7 @@ class Scale:
     levels: np.ndarray
     colours: Colormap
     label: str
+    open_below: bool = True
 
     @classmethod
     def of_values(cls, area: Area, values: np.ndarray) -> "Scale":
@@ -38,13 +39,15 @@ class Scale:
         levels = data_levels(values)
         colours = colormaps["viridis"](np.linspace(0.2, 1, 256))
         deepening = "down" in area.direction or "thick" in area.quantity.lower()
-        return cls(levels, ListedColormap(colours[::-1] if deepening else colours), area.label)
+        open_below = area.lower_bound is None or area.lower_bound < levels[0]
+        ramp = ListedColormap(colours[::-1] if deepening else colours)
+        return cls(levels, ramp, area.label, open_below)
 
     @classmethod
     def of_spread(cls, area: Area, values: np.ndarray) -> "Scale":
         levels = round_levels(np.nanmin(values), np.nanmax(values), 8)
         colours = ListedColormap(colormaps["Purples"](np.linspace(0, 0.8, 256)))
-        return cls(levels, colours, with_unit("Standard deviation", area.unit))
+        return cls(levels, colours, with_unit("Standard deviation", area.unit), open_below=False)
 
     @classmethod
     def of_differences(cls, area: Area, values: np.ndarray) -> "Scale":
@@ -54,7 +57,8 @@ class Scale:
 
     @property
     def mappable(self) -> ScalarMappable:
-        return ScalarMappable(BoundaryNorm(self.levels, 256, extend="both"), self.colours)
+        norm = BoundaryNorm(self.levels, 256, extend="both" if self.open_below else "max")
+        return ScalarMappable(norm, self.colours)
 
 
 def with_unit(name: str, unit: str) -> str:
@@ -99,10 +103,14 @@ class Sheet:
         shown, step = values[::stride, ::stride], stride * grid.cell
         west, south = grid.x[0] - step / 2, grid.y[0] - step / 2
         axes.imshow(
-            scale.mappable.to_rgba(np.ma.masked_invalid(shown), bytes=True),
+            shown,
+            cmap=scale.colours,
+            norm=scale.mappable.norm,
             origin="lower",
             extent=(west, west + shown.shape[1] * step, south, south + shown.shape[0] * step),
-            interpolation="nearest",
+            # On a coarse grid, the bands' edges then follow the contours and not the cells.
+            interpolation="nearest" if shown.shape[1] / self.width > 70 else "bilinear",
+            interpolation_stage="data",
         )
         filled = np.isfinite(shown).mean()
         if contours and filled > _RIBBON:
