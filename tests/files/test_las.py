@@ -40,6 +40,7 @@ def saved(tmp_path, text, encoding="utf-8"):
         (TEXT.replace("\n", "\r"), "utf-8"),
         (TEXT.replace("100.5 -999", "100.5-999"), "utf-8"),
         (TEXT.replace("50.5", "50,5"), "utf-8"),
+        (re.sub(r"(?<=\d) (?=-?\d)", ",", TEXT), "utf-8"),
         (TEXT.replace("WRAP. NO :\n", ""), "utf-8"),
         (re.sub(r"(?m)^(1\S+) ", r"\1\n", TEXT.replace("NO", "YES")), "utf-8"),
     ],

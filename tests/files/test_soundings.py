@@ -175,3 +175,12 @@ def test_spectra_in_another_order_are_refused(public, tmp_path):
     (tmp_path / "a.edi").write_text(f"{head}>=SPECTRASECT{rest.replace('11.001', '14.001', 1)}")
     with pytest.raises(InputError, match="in that order"):
         read_sounding(tmp_path / "a.edi")
+
+
+@pytest.mark.parametrize(("unit", "size"), [("ohm-ft", 0.3048), ("kΩ.m", 1000), ("Ohm-meters", 1)])
+def test_resistivities_and_their_errors_are_converted_to_ohm_metres(tmp_path, unit, size):
+    rows = "".join(f"{frequency},{100 / size},{8 / size},40\n" for frequency in (100, 10, 1))
+    (tmp_path / "a.csv").write_text(f"freq,rho ({unit}),rho_err,Impedance phase\n{rows}", "utf-8")
+    found = read_sounding(tmp_path / "a.csv")
+    values = [found.resistivity, found.resistivity_error, found.phase]
+    np.testing.assert_allclose(np.transpose(values), [[100, 8, 40]] * 3)

@@ -62,7 +62,8 @@ def test_files_of_one_well_are_joined_at_the_depths_of_the_target():
 
 
 def test_namesakes_with_different_identifiers_stay_apart():
-    dataset = ingest(las("a.las", uwi="4230334774"), las("b.las", uwi="4230334775"))
+    other = las("b.las", CURVES | {"GR.gAPI": GR + 1}, uwi="4230334775")
+    dataset = ingest(las("a.las", uwi="4230334774"), other)
     assert dataset.points["well"].nunique() == 2
 
 
@@ -150,3 +151,82 @@ def test_a_pattern_that_also_catches_another_curve_is_refused():
     curves = {f"T2_{at}.pu": GR + at for at in range(4)} | {"T2LM.ms": DTC}
     with pytest.raises(InputError, match="differ in unit"):
         ingest(las("a.las", CURVES | curves), kind="nmr", bins="T2*")
+
+
+@pytest.mark.parametrize(
+    ("usual", "other", "values"),
+    [
+        ("RDEP", "ILD.mmho/m", 1000 / RDEP),
+        ("RDEP", "ILD.S/m", 1 / RDEP),
+        ("RDEP", "ILD.ohm-ft", RDEP / 0.3048),
+        ("DTC", "SONIC.m/s", 0.3048e6 / DTC),
+        ("DTC", "SONIC.ft/s", 1e6 / DTC),
+    ],
+)
+def test_conductivities_and_velocities_are_converted(usual, other, values):
+    dataset = ingest(las("a.las", CURVES | {other: values}, without=[usual]))
+    assert_usual(dataset.points)
+    assert not dataset.warnings
+
+
+def test_a_unit_may_end_the_name_of_a_column():
+    table = {"Depth_m": DEPTH, "GR_API": GR, "DT_us/m": DTC / 0.3048, "RT_ohmm": RDEP}
+    pd.DataFrame(table).to_csv("t.csv", index=False)
+    assert_usual(ingest("t.csv").points)
+
+
+def test_wells_whose_names_look_like_one_number_stay_apart():
+    names = ["1.1", "1.10", "15_9", "159", "12E3"]
+    files = [las(f"{at}.las", well=name) for at, name in enumerate(names)]
+    assert ingest(*files).about["wells"] == names
+
+
+def test_a_pattern_finds_las_files_in_either_case():
+    las("a.las"), las("b.LAS", well="B")
+    assert ingest("*.las").about["wells"] == ["A-1", "B"]
+
+
+def test_a_las_file_by_another_name_is_told_as_such():
+    with pytest.raises(InputError, match=r"a\.txt is a LAS file"):
+        ingest(las("a.txt"))
+
+
+def test_a_file_cut_inside_a_number_gives_no_wrong_value():
+    path = Path(las("a.las", CURVES | {"RDEP.ohm.m": 100 * RDEP}))
+    path.write_text(path.read_text().partition(" 500.000")[0] + " 5")
+    dataset = ingest("a.las")
+    np.testing.assert_allclose(dataset.points["RDEP"], 100 * RDEP[:40])
+    assert "ends at 1020, though its header says 1039.5" in dataset.warnings[0]
+
+
+def test_the_logs_that_a_sidetrack_shares_with_its_parent_are_tested_once():
+    sidetrack = CURVES | {"RDEP.ohm.m": np.where(DEPTH < 1025, RDEP, 2 * RDEP)}
+    points = ingest(las("a.las"), las("b.las", sidetrack, well="A-1 ST")).points
+    assert points.groupby("well")["depth"].min().to_dict() == {"A-1": 1000, "A-1 ST": 1025}
+
+
+def test_tops_of_wells_in_feet_and_in_metres_need_a_unit():
+    in_feet = {"DEPT.ft": DEPTH / 0.3048, "GR.gAPI": GR}
+    files = las("a.las"), las("b.las", in_feet, well="B")
+    Path("tops.csv").write_text("Well,Formation,Top\nA-1,X,1020\nB,X,1020\n")
+    with pytest.raises(InputError, match=r"set tops\.depth_unit"):
+        ingest(*files, tops="tops.csv")
+    Path("tops.csv").write_text("Well,Formation,Top,Unit\nA-1,X,3346,ft\nB,X,1010,m\n")
+    logs = ingest(*files, tops="tops.csv").tables["logs"].query("interval == 'X'")
+    np.testing.assert_allclose(logs.groupby("well")["depth"].min(), [1020, 1010])
+
+
+def test_bins_in_percent_and_as_fractions_share_one_unit():
+    bins = np.random.default_rng(0).random((4, 80))
+    percent = {f"B{at}.pu": each for at, each in enumerate(bins)}
+    fractions = {f"B{at}.v/v": each / 100 for at, each in enumerate(bins)}
+    second = las("b.las", CURVES | fractions | {"GR.gAPI": GR + 1}, well="B")
+    points = ingest(las("a.las", CURVES | percent), second, kind="nmr", bins="B*").points
+    np.testing.assert_allclose(points.filter(regex=r"B\d"), np.tile(bins, 2).T, atol=1e-6)
+
+
+def test_a_number_in_brackets_is_a_bin_and_no_unit():
+    bins = {f"T2[{at}]": each for at, each in enumerate(np.random.default_rng(0).random((12, 80)))}
+    pd.DataFrame({"Depth (m)": DEPTH, "GR": GR} | bins).to_csv("t.csv", index=False)
+    points = ingest("t.csv", kind="nmr", bins="T2*").points
+    np.testing.assert_allclose(points[list(bins)], pd.DataFrame(bins))

@@ -5,7 +5,7 @@ import logging
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 import pyarrow as pa
@@ -52,11 +52,14 @@ def read_las(path: Path) -> Las:
     text = re.sub(r"\r\n?|\x1a", "\n", str(from_bytes(path.read_bytes()).best() or ""))
     if not (start := re.search(r"^ *~(A|Log_Data).*", text, _LINES)):
         raise InputError(f"{path.name} has no ~A section of data: export it again as LAS.")
-    if not re.search(r"^\s*WRAP\s*\.\W*YES", text, _LINES):
-        _check_rows(path, text[: start.end()], text[start.end() :])
+    header, rows = text[: start.end()], text[start.end() :]
+    if re.match(r"\s*-?\d+\.\d+ *,", rows) and not re.search(r"^ *DLM\b", header, _LINES):
+        rows = rows.replace(",", " ")  # lasio would take them for decimal marks
+    if not re.search(r"^\s*WRAP\s*\.\W*YES", header, _LINES):
+        _check_rows(path, header, rows)
     logging.getLogger("lasio").setLevel(logging.ERROR)  # what matters is told below
     try:
-        las = lasio.read(io.StringIO(text), ignore_header_errors=True)
+        las = lasio.read(io.StringIO(header + rows), ignore_header_errors=True)
     except Exception as error:  # lasio raises many types, and bare ones
         cause = str(error).strip().splitlines()[-1:] or [type(error).__name__]
         raise InputError(
@@ -65,12 +68,23 @@ def read_las(path: Path) -> Las:
         ) from error
     if not las.curves or not len(las.index):
         raise InputError(f"{path.name} has no rows of data: export it again.")
-    curves, well, parameters = (
-        [Item(each.original_mnemonic, each.unit, str(each.value), each.descr) for each in section]
-        for section in (las.curves, las.well, las.params)
-    )
+    curves, well, parameters = (_items(each, header) for each in (las.curves, las.well, las.params))
     data = pd.DataFrame({each.mnemonic: each.data for each in las.curves})
     return Las(curves, data, well, parameters, las.other)
+
+
+def _items(section: Any, header: str) -> list[Item]:
+    """Values as they were typed. lasio makes numbers of them, and so well 159 of well 15_9."""
+    typed = {}
+    for name, left, right in re.findall(r"^ *([^.\n]*)\.\S*(.*):(.*)", header, _LINES):
+        for value, description in ((right, left), (left, right)):  # version 1.2 swaps the two
+            typed[name.strip().upper(), description.strip()] = value.strip()
+    items = []
+    for each in section:
+        name, value = each.original_mnemonic, each.value
+        value = value if isinstance(value, str) else typed.get((name, each.descr)) or str(value)
+        items.append(Item(name, each.unit, value, each.descr))
+    return items
 
 
 def _check_rows(path: Path, header: str, data: str) -> None:

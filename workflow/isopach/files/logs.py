@@ -1,7 +1,7 @@
 """Well logs, from LAS files or tables, as runs: one well's curves in one file."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,13 +11,15 @@ from isopach.errors import InputError, suggest
 from isopach.files import columns
 from isopach.files.columns import Role, plain
 from isopach.files.las import Item, Las, read_las
+from isopach.files.mnemonics import family
 from isopach.files.table import Table
 from isopach.files.tables import read_table, typed_table
 from isopach.files.units import METRES, length, split_unit
 
 DEPTH = Role("depths", f"{columns.MEASURED_DEPTH.names}, tdep")
+_WELL = Role("well names", columns.WELL.names.removesuffix(", id"))
 _LAS_UNITS = {"f": METRES["ft"], "1in": 0.00254, "01in": 0.00254}
-_NO_NAME = ("", "well", "wellname", "unknown", "none", "na", "uniquewellid")
+_NO_NAME = ("", "well", "wellname", "anywell", "unknown", "none", "na", "uniquewellid")
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Run:
     names: those that the well goes by, the one to show first. identifier: its UWI, or "".
     table: the curves, with rows as in the file. las: the same, with all that a copy should keep.
     depth: of each row, in metres. metres: the length of the file's own unit of depth.
+    warning: what is amiss with the file, or "".
     """
 
     names: tuple[str, ...]
@@ -34,9 +37,12 @@ class Run:
     las: Las
     depth: np.ndarray
     metres: float
+    warning: str = ""
 
     def __post_init__(self) -> None:
         depth = self.depth[np.isfinite(self.depth)]
+        if not len(depth):
+            raise InputError(f"{self.table.name}: none of its depths is a number: export it again.")
         if len(np.unique(depth)) <= 0.75 * len(depth):
             raise InputError(
                 f"{self.table.name}: {len(depth):,} rows share {len(np.unique(depth)):,} depths: "
@@ -64,7 +70,32 @@ def las_run(path: Path, unit: str | None) -> Run:
     column = table.columns[0]
     metres = _metres(table, column, las.curves[0].unit or las.item("STRT").unit or unit)
     names = tuple(filter(None, (well, *numbers, path.stem)))
-    return Run(names, numbers[0] or numbers[1], table, las, table.numbers(column) * metres, metres)
+    depth = table.numbers(column)
+    if warning := _cut_short(path.name, las, depth):
+        cells = table.cells.copy()
+        cells[table.columns[-1]] = cells.iloc[:-1, -1]  # it may have lost digits
+        table = replace(table, cells=cells)
+    return Run(names, numbers[0] or numbers[1], table, las, depth * metres, metres, warning)
+
+
+def _cut_short(file: str, las: Las, depth: np.ndarray) -> str:
+    """A warning, if the rows end before the header's STOP. Many a whole file has that wrong."""
+    stop = pd.to_numeric(las.item("STOP").value, errors="coerce")
+    step = (depth[-1] - depth[0]) / max(len(depth) - 1, 1)
+    if not (step and stop > 0 and (stop - depth[-1]) / step > 1.5):
+        return ""
+    return (
+        f"{file} ends at {depth[-1]:g}, though its header says {stop:g}: if it was cut short, copy "
+        "it again. Its last value is not used."
+    )
+
+
+def curve_item(table: Table, column: str) -> Item:
+    """A column's mnemonic and unit. The 3 of T2[3] is no unit."""
+    name, ending = split_unit(column)
+    if ending.isdecimal():
+        return Item(column, table.units.get(column, ""))
+    return Item(name, table.unit(column))
 
 
 def table_runs(
@@ -80,13 +111,25 @@ def table_runs(
 
 
 def read_log_table(path: Path, sheet: str | None) -> Table:
-    return read_table(path, sheet, having=[DEPTH])
+    with path.open("rb") as file:
+        if re.search(rb"(?im)^~V.*\s+(#.*\s+)*VERS", file.read(4096)):
+            raise InputError(f"{path.name} is a LAS file: make its name end in .las.")
+    table = read_table(path, sheet, having=[DEPTH])
+    names = {column: _bracketed(column) for column in table.columns if not table.unit(column)}
+    names = {old: new for old, new in names.items() if new not in table.columns}
+    return replace(table, cells=table.cells.rename(columns=names))
+
+
+def _bracketed(column: str) -> str:
+    """DT_us/m as DT (us/m), if that is a usual curve in one of its units."""
+    name, unit = re.split(r"[\s_.,]+|$", column, maxsplit=1)
+    kin = family(name)
+    return f"{name} ({unit})" if kin and (kin.factor(unit) or kin.inverse(unit)) else column
 
 
 def well_names(table: Table) -> np.ndarray:
     """Each row's well, carried down over blank cells; none if no column names the wells."""
-    column = table.find(Role("well names", columns.WELL.names.removesuffix(", id")))
-    if column is None:
+    if (column := table.find(_WELL)) is None:
         return np.array([], str)
     return pd.Series(table.text(column)).replace("", None).ffill().fillna("").to_numpy()
 
@@ -103,8 +146,9 @@ def _table_run(table: Table, name: str, unit: str | None, step: float | None) ->
             f"{table.name} has no column of depths: call it 'depth', or give the spacing of the "
             "rows as data.step."
         )
-    curves = [each for each in table.columns if each != column and table.is_numeric(each)]
-    items = [Item(split_unit(each)[0], table.unit(each)) for each in curves]
+    others = (column, table.find(_WELL))
+    curves = [each for each in table.columns if each not in others and table.is_numeric(each)]
+    items = [curve_item(table, each) for each in curves]
     data = pd.DataFrame(dict(enumerate([depth, *map(table.numbers, curves)])))
     las = Las([Item("DEPT", unit or ""), *items], data, [Item("WELL", "", name)])
     return Run((name,), "", table, las, depth * metres, metres)

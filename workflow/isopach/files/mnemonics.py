@@ -1,7 +1,7 @@
 """The usual well logs: the mnemonics that each goes by, and its units."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,6 +14,7 @@ class Family:
 
     role: its mnemonics, best first. unit: the one that it is converted to.
     factors: from other units to that one, each under its spellings as `spelled` gives them.
+    inverses: likewise, what to divide by a conductivity or a velocity.
     usual: the range of a well's median. least: the lowest value that is a reading.
     """
 
@@ -23,10 +24,13 @@ class Family:
     usual: tuple[float, float] = (-math.inf, math.inf)
     least: float = 0.0
     logarithmic: bool = False
+    inverses: dict[str, float] = field(default_factory=dict)
 
     def factor(self, unit: str) -> float | None:
-        found = (by for names, by in self.factors.items() if spelled(unit) in names.split())
-        return next(found, None)
+        return _looked_up(unit, self.factors)
+
+    def inverse(self, unit: str) -> float | None:
+        return _looked_up(unit, self.inverses)
 
     def likeliest_factor(self, values: np.ndarray) -> float | None:
         """The first factor that makes the values usual."""
@@ -38,16 +42,37 @@ def spelled(unit: str) -> str:
     return plain(unit.replace("%", "pct").replace("µ", "u").replace("μ", "u").replace("Ω", "ohm"))
 
 
+def _looked_up(unit: str, table: dict[str, float]) -> float | None:
+    return next((by for names, by in table.items() if spelled(unit) in names.split()), None)
+
+
+def between(unit: str, other: str) -> float | None:
+    """The factor from one unit to another, for a curve of no family; None if it is not known."""
+    if spelled(unit) in ("", spelled(other)):
+        return 1
+    source, target = _looked_up(unit, _FRACTION), _looked_up(other, _FRACTION)
+    return source / target if source and target else None
+
+
 def _role(what: str, mnemonics: str) -> Role:
     return Role(what, ", ".join(mnemonics.split()))
 
 
 def _resistivity(what: str, mnemonics: str) -> Family:
     role = _role(f"{what} resistivity", mnemonics)
-    return Family(role, "ohm.m", {"ohmm ohmsm ohm": 1}, least=1e-6, logarithmic=True)
+    factors = {"ohmm ohmsm ohm ohms ohmxm ohmmeter ohmmeters ohmmetre ohmmetres": 1}
+    factors |= {"ohmft ohmf": 0.3048, "ohmcm": 0.01, "kohmm": 1000}
+    inverses = {"mmhom mmhosm mmho msm": 1000.0, "mhom sm": 1}
+    return Family(role, "ohm.m", factors, least=1e-6, logarithmic=True, inverses=inverses)
 
 
-_SLOWNESS = {"usft usf uspf usecft usecf": 1, "usm uspm usecm": 0.3048}
+def _slowness(what: str, mnemonics: str, usual: tuple[float, float]) -> Family:
+    factors = {"usft usf uspf usecft usecf": 1, "usm uspm usecm": 0.3048}
+    inverses = {"ms msec": 304_800, "kms kmsec": 304.8, "fts fs ftsec": 1e6}
+    role = _role(f"{what} slowness", mnemonics)
+    return Family(role, "us/ft", factors, usual, least=1e-6, inverses=inverses)
+
+
 _FRACTION = {"vv dec decp frac fraction cfcf m3m3 ft3ft3": 1, "pct pu percent percnt perc": 0.01}
 
 FAMILIES = {
@@ -56,16 +81,8 @@ FAMILIES = {
         "gAPI",
         {"gapi api": 1},
     ),
-    "DTC": Family(
-        _role("compressional slowness", "dtc dt dtco ac dtp dt4p dt24 dtln actc sonic"),
-        "us/ft",
-        _SLOWNESS,
-        usual=(38, 190),
-        least=1e-6,
-    ),
-    "DTS": Family(
-        _role("shear slowness", "dts dtsm dtsh dt4s acs"), "us/ft", _SLOWNESS, (70, 700), 1e-6
-    ),
+    "DTC": _slowness("compressional", "dtc dt dtco ac dtp dt4p dt24 dtln actc sonic", (38, 190)),
+    "DTS": _slowness("shear", "dts dtsm dtsh dt4s acs", (70, 700)),
     "RHOB": Family(
         _role("bulk density", "rhob rhoz den zden dens denb zdnc dldn density"),
         "g/cm3",

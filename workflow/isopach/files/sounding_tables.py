@@ -1,5 +1,6 @@
 """The curves of a sounding that comes as a table, with a row for each frequency or period."""
 
+import re
 from itertools import product
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from isopach.errors import InputError
 from isopach.files.columns import Role
+from isopach.files.mnemonics import FAMILIES, spelled
 from isopach.files.numerals import NO_VALUE, is_number
 from isopach.files.table import Table, listed
 from isopach.files.tables import has, only, read_tables
@@ -14,7 +16,7 @@ from isopach.mt.sounding import Sounding
 
 _RHO = "rho rhoa rhoapp apprho res resistivity apparentresistivity appres appresistivity"
 _LOG_RHO = " ".join(log + name for log in ("log", "log10") for name in _RHO.split())
-_PHASE = "phase phs phi pha ph"
+_PHASE = "phase phs phi pha ph impedancephase phaseangle phasedeg"
 _ERROR = "error err std sd stdev stddev sigma uncertainty e d"
 _FREQUENCY = Role(
     "frequencies or periods", "frequency frequencies freq f frequencyhz freqhz fhz hz"
@@ -62,6 +64,7 @@ def _curve(table: Table, frequency: np.ndarray, mode: str) -> Sounding | None:
         rho = 10 ** _numbers(table, column).clip(-99, 99)
     else:
         rho = _positive(table, column, f"; if these are logarithms, call it 'log10_{column}'")
+    ohms = _ohm_metres(table, column)
     if spread := find(
         "error of resistivity", f"{_RHO} {_LOG_RHO}" if logarithmic else _RHO, _ERROR
     ):
@@ -82,7 +85,15 @@ def _curve(table: Table, frequency: np.ndarray, mode: str) -> Sounding | None:
             )
         if spread := find("error of phase", _PHASE, _ERROR):
             phase_error = _numbers(table, spread) * _factor(table, spread, _DEGREES, degrees)
-    return Sounding(frequency, rho, rho_error, phase, phase_error)
+    return Sounding(frequency, rho * ohms, rho_error * ohms, phase, phase_error)
+
+
+def _ohm_metres(table: Table, column: str) -> float:
+    """The size of the column's unit. What brackets hold is often no unit, such as a mode."""
+    unit = re.sub(r"^log(10)?", "", spelled(table.unit(column)))
+    if not (factor := FAMILIES["RDEP"].factor(unit)) and "ohm" in unit:
+        raise InputError(f"{table.name}: {column} is in '{table.unit(column)}': give it in ohm.m.")
+    return factor or 1
 
 
 def _factor(table: Table, column: str, units: dict[str, float], unstated: float = 1) -> float:

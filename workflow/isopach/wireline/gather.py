@@ -36,6 +36,7 @@ def gather(
             "nearest wells only."
         )
     found, remarks = read_tops(tops, wells) if tops else (None, [])
+    curves.warnings += [run.warning for well in wells for run in well.runs if run.warning]
     frames = []
     for well in wells:
         frame = curves.of(well).dropna(how="all", subset=list(curves.names))
@@ -78,6 +79,9 @@ def with_points(field: Field, dataset: Dataset, target: str) -> Dataset:
     usable = field.has_inputs(logs)
     measured = logs[[curve.name for curve in field.targets]].notna().all(axis=1).to_numpy()
     points, wanted = logs[usable & measured], logs[usable & ~measured]
+    # A sidetrack's file often holds its parent's logs, and a test of one would find the other.
+    copied = points.drop(columns=["well", "interval"]).duplicated()
+    points, copies = points[~copied], points[copied]
     if len(points) < FEWEST_POINTS:
         raise InputError(
             f"data.files: {len(points)} depths have {target} and all of {', '.join(inputs)}, and "
@@ -95,6 +99,11 @@ def with_points(field: Field, dataset: Dataset, target: str) -> Dataset:
             f"{between:,} depths lie in no interval of the tops, and form one of their own."
         )
     warnings = list(dataset.warnings)
+    if len(copies):
+        warnings.append(
+            f"{len(copies):,} depths of {listed(list(copies['well'].unique()), 5)} repeat another "
+            "well's logs, and are left out of training and tests."
+        )
     counts = logs.groupby("well")[inputs].count().reindex(field.wells, fill_value=0)
     for well, count in counts[(counts == 0).any(axis=1)].iterrows():
         warnings.append(
@@ -140,6 +149,12 @@ def _check_names(wells: Sequence[Well], curves: Curves) -> None:
         places = [(id(run), column) for well in wells for run, column in curves.columns(well, name)]
         if not places:
             known = [each for well in wells for run in well.runs for each in run.table.columns]
+            kin = family(name)
+            if kin and (alike := [each for each in curves.names if family(each) == kin])[1:]:
+                raise InputError(
+                    f"data.files: none has values of '{name}', and as {listed(alike)} are of one "
+                    "family, no alias is tried: give these curves as the files name them."
+                )
             raise InputError(
                 f"data.files: none has values of '{name}' or of an alias of it; "
                 f"{suggest(name, list(dict.fromkeys(known))[:80])}"

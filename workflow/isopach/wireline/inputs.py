@@ -62,7 +62,9 @@ class Logs(Settings):
         folder, files = Path((info.context or {}).get("folder", ".")), []
         for each in given if isinstance(given, list | tuple) else [given]:
             if isinstance(each, str) and "*" in each and "://" not in each:
-                found = glob.glob(str(Path(each).expanduser()), root_dir=folder)  # noqa: PTH207
+                # A folder of wells often holds both .las and .LAS.
+                pattern = re.sub(r"(?i)\.las$", ".[lL][aA][sS]", str(Path(each).expanduser()))
+                found = glob.glob(pattern, root_dir=folder)  # noqa: PTH207
                 if not found:
                     raise ValueError(f"no file matches '{each}' in {folder}; check the pattern")
                 files += sorted(found)
@@ -101,7 +103,7 @@ class Tops(Settings):
     where: dict[str, str] = {}  # noqa: RUF012
     """Use only the rows with these cells, such as `level: GROUP`."""
     depth_unit: DepthUnit | None = None
-    """The unit of depths, if the table gives none; unless given, that of each well's logs."""
+    """The unit of depths, if the table gives none; unless given, that of the logs."""
 
     @model_validator(mode="before")
     @classmethod

@@ -19,6 +19,7 @@ from isopach.wireline.wells import Well
 INTERVAL = Role("intervals' names", f"interval stratigraphy, {columns.FORMATION.names}, unit name")
 TOP = Role("tops", f"topdepth lsutopdepth depthtop, {columns.MEASURED_DEPTH.names}, top from")
 BASE = Role("bases", "base bottom basedepth bottomdepth lsubottomdepth basemd bottommd, to")
+UNIT = Role("units of depth", "depthunit depthunits uom unit units")
 
 
 def read_tops(tops: Tops, wells: Sequence[Well]) -> tuple[pd.DataFrame, list[Remark]]:
@@ -30,8 +31,7 @@ def read_tops(tops: Tops, wells: Sequence[Well]) -> tuple[pd.DataFrame, list[Rem
     base = table.find(BASE, tops.base, "tops.base")
     owner = _owners(table, interval, tops, wells)
     table, owner = table.where(owner >= 0), owner[owner >= 0]
-    unit = length(table.unit(top)) or tops.depth_unit
-    metres = METRES[unit] if unit else np.array([wells[each].runs[0].metres for each in owner])
+    metres = _metres(table, top, tops, [wells[each] for each in np.unique(owner)])
     names = pd.Series(table.text(interval))
     spelled = names.str.normalize("NFKC").str.casefold().str.rstrip(".")
     found = pd.DataFrame(
@@ -63,6 +63,23 @@ def intervals_at(depth: np.ndarray, tops: pd.DataFrame) -> np.ndarray:
     for each in tops.iloc[np.argsort(tops["top"] - tops["base"], kind="stable")].itertuples():
         names[(depth >= round(each.top, 6)) & (depth < round(each.base, 6))] = each.interval
     return names
+
+
+def _metres(table: Table, top: str, tops: Tops, wells: Sequence[Well]) -> float | np.ndarray:
+    """The length of the tops' unit: as their heading, a column, the study or the logs give it."""
+    if unit := length(table.unit(top)):
+        return METRES[unit]
+    for column in (each for rank in UNIT.ranks(table.columns) for each in rank):
+        if all(units := list(map(length, table.text(column)))):
+            return np.array([METRES[str(each)] for each in units])
+    if tops.depth_unit:
+        return METRES[tops.depth_unit]
+    if np.ptp(logged := [well.runs[0].metres for well in wells]) > 1e-3:
+        raise InputError(
+            f"{table.name}: {top} has no unit, and the wells' logs differ in theirs: set "
+            "tops.depth_unit to m or ft, or add a column 'depth unit'."
+        )
+    return logged[0]
 
 
 def _chosen_rows(table: Table, where: dict[str, str]) -> Table:

@@ -8,8 +8,8 @@ import pandas as pd
 
 from isopach.errors import InputError
 from isopach.files.columns import plain
-from isopach.files.logs import Run, las_run, read_log_table, table_runs, well_key
-from isopach.files.mnemonics import family, spelled
+from isopach.files.logs import Run, curve_item, las_run, read_log_table, table_runs, well_key
+from isopach.files.mnemonics import between, family, spelled
 from isopach.files.units import split_unit
 from isopach.study.dataset import Remark
 from isopach.wireline.inputs import Logs
@@ -119,13 +119,15 @@ class Curves:
         self, well: Well, run: Run, column: str, name: str
     ) -> tuple[np.ndarray, np.ndarray]:
         """Ascending depths and their values; readings at one depth are averaged."""
-        values = run.table.numbers(column)
-        factor = self._factor(run, column, name, values)
-        values = values * factor
-        if _rank(column, name, [plain(name)]) > 0 or factor != 1:
-            how = f"{column}, times {factor:.4g} for {self.units[name]}" if factor != 1 else column
+        values, unit, how = run.table.numbers(column), curve_item(run.table, column).unit, column
+        if (kin := family(name)) and (inverse := kin.inverse(unit)):
+            values, unit = inverse / np.where(values == 0, np.nan, values), kin.unit
+            how = f"{inverse:g} over {column}"
+        if (factor := self._factor(run.table.name, column, unit, name, values)) != 1:
+            values, how = values * factor, f"{how}, times {factor:.4g} for {self.units[name]}"
+        if _rank(column, name, [plain(name)]) > 0 or how != column:
             self.remarks.append(Remark(run.table.name, None, well.name, f"read {name}", how))
-        if kin := family(name):
+        if kin:
             self._leave_out(well, run, values < kin.least, f"values of {column} are impossible")
             values[values < kin.least] = np.nan
         readings = pd.Series(values).groupby(run.depth).mean()
@@ -136,22 +138,21 @@ class Curves:
             first, reason = int(run.table.rows[rows][0]), f"from this row on, {rows.sum():,} {why}"
             self.remarks.append(Remark(run.table.name, first, well.name, "left out", reason))
 
-    def _factor(self, run: Run, column: str, name: str, values: np.ndarray) -> float:
-        unit, kin, where = run.table.unit(column), family(name), run.table.name
-        if kin is None:
+    def _factor(self, where: str, column: str, unit: str, name: str, values: np.ndarray) -> float:
+        if (kin := family(name)) is None:
             first = self.units[name] = self.units.get(name) or unit
-            if spelled(unit) not in ("", spelled(first)):
+            if not (factor := between(unit, first)):
                 raise InputError(
                     f"{where}: {column} is in '{unit}', but in '{first}' in an earlier file: "
                     "convert one of them."
                 )
-            return 1
+            return factor
         self.units[name] = kin.unit
         stated, likeliest = kin.factor(unit), kin.likeliest_factor(values)
         median = np.nanmedian(values)
         if stated and kin.usual[0] <= median * stated <= kin.usual[1]:
             return stated
-        if stated or likeliest != 1 or (spelled(unit) and len(kin.factors) == 1):
+        if stated or likeliest != 1 or (spelled(unit) and np.isinf(kin.usual[1])):
             factor = likeliest or stated or 1
             self.warnings.append(
                 f"{where}: {column} has a median of {median:.4g} and the unit '{unit}'. It was "
