@@ -135,3 +135,37 @@ def test_real_holes_with_real_flaws(read, data):
     named = {each.row for each in dataset.remarks if each.file.startswith("DB_Lith")}
     assert repeats.sum() == 116 and set(logs.index[repeats] + 2) <= named
     assert dataset.points["hole"].nunique() >= 120
+
+
+@pytest.mark.parametrize("surveys", [{}, {"surveys": "HoleID,Depth,Azimuth,Dip\nB,0,0,-90\n"}])
+def test_a_hole_without_a_survey_follows_its_collar(read, surveys):
+    collars = COLLARS.replace("RL\n", "RL,Azimuth,Dip\n").replace("110\n", "110,,-90\n")
+    dataset = read(intervals=LOGS, collars=collars.replace("100\n", "100,90,-60\n"), **surveys)
+    contacts = dataset.points.dropna().filter(regex="contact_[xyz]")
+    np.testing.assert_allclose(contacts, [[1005, 2000, 100 - 75**0.5], [1100, 2000, 98]])
+
+
+def test_a_steep_inclination_is_not_taken_for_a_flat_hole(read):
+    given = {"intervals": LOGS, "collars": COLLARS, "surveys": "HoleID,Depth,Azi,Incl\nA,0,0,90\n"}
+    with pytest.raises(InputError, match="vertical or the horizontal"):
+        read(**given)
+    assert read(**given, dip_down="positive").points["contact_z"].min() == pytest.approx(90)
+
+
+def test_survey_depths_without_a_unit_are_in_that_of_the_intervals(read):
+    given = {"intervals": LOGS.replace("From,To", "From (ft),To (ft)"), "collars": COLLARS}
+    rows = "Azimuth,Dip\nA,0,90,-90\nA,30,90,-30\n"
+    bare, stated = (
+        read(**given, length_unit="m", surveys=f"HoleID,{depth},{rows}").points
+        for depth in ("Depth", "Depth (ft)")
+    )
+    radius = 30 * 0.3048 / np.radians(60)
+    assert bare["contact_x"].min() == pytest.approx(1000 + radius * (1 - np.cos(np.radians(20))))
+    pd.testing.assert_frame_equal(bare, stated)
+
+
+def test_assays_beyond_their_limits_count_and_marks_among_them_do_not(read):
+    rows = "A,0,1,<0.02\nA,1,2,2.5\nA,2,3,> 10\nB,0,1,-0.01\nB,1,2,-99\nB,2,3,NS\n"
+    dataset = read(intervals=f"HoleID,From,To,Au\n{rows}", collars=COLLARS, value="Au", composite=1)
+    np.testing.assert_allclose(dataset.points["value"], [0.01, 2.5, 10, -0.01])
+    assert told(dataset)[7, "B", "left out"] == "Au is 'NS', not a number"

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -74,14 +75,30 @@ def _as_listed(codes: list[str], blank: set[str], data: Data) -> dict[str, str]:
     return unit_of | (dict.fromkeys(rest, data.other) if data.other else {})
 
 
+def _within_limits(table: Table, column: str, notes: Notes) -> Table:
+    """With numbers for assays such as <0.01. Left out, they would bias the grades."""
+    texts = pd.Series(table.text(column), table.rows, dtype=str)
+    below, above = texts.str.match("[<≤]"), texts.str.match("[>≥]")
+    if not (below | above).any():
+        return table
+    bare = replace(table, cells=table.cells.assign(**{column: texts.str.lstrip("<≤>≥= ")}))
+    values = bare.numbers(column) / np.where(below, 2, 1)
+    notes.read.append(
+        f"{below.sum():,} values of {column} are below a detection limit, and count as half of it; "
+        f"{above.sum():,} are above an upper limit, and count as that."
+    )
+    cells = texts.where(np.isnan(values), pd.Series(values, table.rows).map("{:.12e}".format))
+    return replace(table, cells=table.cells.assign(**{column: cells}))
+
+
 def _with_values(rows: pd.DataFrame, table: Table, data: Data, notes: Notes) -> pd.DataFrame:
     column = table.column(str(data.value), "data.value")
-    rows = notes.with_numbers(rows, table, reading=column)
+    rows = notes.with_numbers(rows, _within_limits(table, column, notes), reading=column)
     marks = list(pd.to_numeric(pd.Series(data.missing), errors="coerce"))
-    # Where nothing else is negative, -9 and -99 are no measurements.
+    # Where nothing else is nearly so negative, -9 and -99 are no measurements.
     negative = rows["reading"][rows["reading"] < 0].unique()
-    if all(_NINES.fullmatch(f"{value:g}") for value in negative):
-        marks += list(negative)
+    nines = np.array([bool(_NINES.fullmatch(f"{value:g}")) for value in negative], bool)
+    marks += list(negative[nines & (negative < 5 * negative[~nines].min(initial=0))])
     marked = rows["reading"].isin(marks)
     why = [f"{column} is {value:g}, a mark for no value" for value in rows["reading"][marked]]
     return notes.leave_out(table.name, rows, marked, why)

@@ -1,7 +1,7 @@
 """Samples in space: intervals composited, and placed along their holes."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ import pandas as pd
 from isopach.errors import InputError
 from isopach.files import columns, units
 from isopach.files.desurvey import desurvey
+from isopach.files.table import Table
 from isopach.files.tables import read_table
 from isopach.solid import composites
 from isopach.solid.codes import with_readings
@@ -88,7 +89,9 @@ def from_intervals(source: Source, data: Data, notes: Notes) -> Drilling:
     length = data.composite or composites.usual_length(rows)
     notes.read.append(f"Holes were cut into samples about {measured(length, unit)} long.")
     samples = composites.composite(rows, length, of_units=not data.value)
-    samples = place(samples, collars, _surveys(data, hole, unit, collars, where.name, notes))
+    paths = _surveys(data, hole, depth_unit or unit, collars, where, notes)
+    scale = [units.factor(depth_unit, unit), 1, 1]
+    samples = place(samples, collars, {key: each * scale for key, each in paths.items()})
     return Drilling(samples, names, unit, collars.sort_index()[XYZ].to_numpy())
 
 
@@ -113,16 +116,24 @@ def place(
 
 
 def _surveys(
-    data: Data, hole: str, unit: str, collars: pd.DataFrame, file: str, notes: Notes
+    data: Data, hole: str, unit: str, collars: pd.DataFrame, where: Table, notes: Notes
 ) -> dict[str, np.ndarray]:
-    """Each hole's stations: depth, inclination and azimuth."""
-    if not data.surveys:
+    """Each hole's stations: depth, inclination and azimuth. `where` is the table of collars."""
+    tables = _collar_directions(where, hole_column(where, data, hole)) if data.collars else []
+    if data.surveys:
+        tables.insert(0, read_table(data.surveys.local(), data.surveys.sheet, (columns.AZIMUTH,)))
+    if not tables:
         notes.read.append("There are no surveys, so every hole is taken as vertical.")
         return {}
-    table = read_table(data.surveys.local(), data.surveys.sheet, (columns.AZIMUTH,))
-    stations = read_stations(
-        table, hole_column(table, data, hole), unit, notes, _DOWN[data.dip_down]
-    )
+    table, file = tables[0], where.name
+    stations = _stations(table, data, hole, unit, notes)
+    for others in tables[1:]:
+        surveyed = set(well_keys(stations["well"]))
+        keys = well_keys(others.text(hole_column(others, data, hole)))
+        if surveyed & set(keys) and (rest := ~pd.Index(keys).isin(surveyed)).any():
+            straight = _stations(others.where(rest), data, hole, unit, notes)
+            notes.remark(file, straight, "taken as straight", f"{table.name} has no survey of it")
+            stations = pd.concat([stations, straight], ignore_index=True)
     numbers = stations[["depth", "inclination", "azimuth"]].to_numpy()
     by_hole = stations.groupby(well_keys(stations["well"])).indices
     lacking = collars[~collars.index.isin(list(by_hole))]
@@ -143,6 +154,32 @@ def _surveys(
     notes.remark(file, lacking, "taken as vertical", f"{table.name} has no survey of it")
     notes.read.append(f"Holes follow {table.name}, by minimum curvature.")
     return {key: numbers[rows] for key, rows in by_hole.items()}
+
+
+def _collar_directions(collars: Table, hole: str) -> list[Table]:
+    """The collars as a survey with one station a hole, if they have an azimuth and a dip."""
+    azimuth = collars.find(columns.AZIMUTH)
+    tilt = collars.find(columns.DIP) or collars.find(columns.INCLINATION)
+    if not (azimuth and tilt) or not np.nan_to_num(collars.numbers(tilt)).any():
+        return []
+    cells = collars.cells[[hole, azimuth, tilt]].assign(depth=0.0).drop_duplicates()
+    return [replace(collars, cells=cells, skipped={})]
+
+
+def _stations(table: Table, data: Data, hole: str, unit: str, notes: Notes) -> pd.DataFrame:
+    stations = read_stations(
+        table, hole_column(table, data, hole), unit, notes, _DOWN[data.dip_down]
+    )
+    # Oil wells are inclined from the vertical, and start near it; miners measure from the level.
+    if not data.dip_down and (tilt := table.find(columns.INCLINATION)):
+        start = stations.sort_values("depth").groupby("well")["inclination"].first().median()
+        if start > 45 and np.nanmedian(table.numbers(tilt)) > 0:
+            raise InputError(
+                f"{table.name}: '{tilt}' starts at about {start:.0f}°, which may be from the "
+                "vertical or the horizontal: if the horizontal, set data.dip_down to positive; if "
+                "not, give the column as 'dip', from the horizontal."
+            )
+    return stations
 
 
 def _tell_flaws(file: str, notes: Notes) -> None:

@@ -21,7 +21,7 @@ class Data(Settings):
     collars: Source | None = None
     """A table of hole, x, y and elevation; not needed if the intervals have those columns."""
     surveys: Source | None = None
-    """A table of hole, depth, azimuth and dip. Without it, holes are vertical."""
+    """A table of hole, depth, azimuth and dip. Without it, holes follow their collars' dips."""
     points: Source | None = None
     """A table of x, y, z and, if known, hole, in place of the three above."""
     hole: str | None = None
