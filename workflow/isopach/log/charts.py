@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from isopach.files.frames import write_frame
 from isopach.log.model import correlation
@@ -14,8 +15,9 @@ from isopach.report.charts import cross_plot
 from isopach.report.figures import BLUE, INK, ORANGE, legend_above, panels, save
 from isopach.report.tables import heading
 from isopach.study.results import Results
+from isopach.wireline.axes import in_decades
 from isopach.wireline.export import delivered
-from isopach.wireline.field import Field
+from isopach.wireline.field import Curve, Field
 
 _MOST_INTERVALS = 15
 
@@ -25,37 +27,46 @@ def draw_fits(results: Results) -> None:
     table = pd.concat([statistics(results, each) for each in study.labels()])
     write_frame(results.folder / STATISTICS, table)
 
-    name, protocols = field.targets[0].scaled_label, study.validation.protocols
+    target, protocols = field.targets[0], study.validation.protocols
     pairs = list(product(protocols, study.methods))
     figure, axes = panels(len(pairs), across=min(len(study.methods), 6), share=True)
     for panel, (protocol, method) in zip(axes, pairs, strict=True):
         title = f"{method}, {heading(protocol, capital=False)}"
-        _cross_plot(panel, withheld(results, method, protocol), title, name)
-    save(results, "observed-predicted", figure)
+        _cross_plot(panel, withheld(results, method, protocol), title, target)
+    _save_cross_plots(results, "observed-predicted", figure, target)
 
     tested, filled = withheld(results, label), synthetic(results, label)
     largest = tested["interval"].value_counts().index[:_MOST_INTERVALS]
     intervals = [ALL, *(each for each in field.intervals if each in largest)]
     figure, axes = panels(len(intervals))
     for panel, interval in zip(axes, intervals, strict=True):
-        _cross_plot(panel, within(tested, interval), interval[:20], name)
-    save(results, "cross-plots", figure)
+        _cross_plot(panel, within(tested, interval), interval[:20], target)
+    _save_cross_plots(results, "cross-plots", figure, target)
 
-    figure, axes = panels(len(intervals), size=(2.7, 2.3))
+    figure, axes = panels(len(intervals), size=(2.7 if intervals[1:] else 4.5, 2.3))
     for panel, interval in zip(axes, intervals, strict=True):
         own = within(tested, interval)
         _histograms(panel, own["measured"], own["predicted"], within(filled, interval)["predicted"])
-        panel.set(title=interval[:28], xlabel=name)
+        panel.set(title=interval[:28], xlabel=target.label)
+        if target.logarithmic:
+            in_decades(panel.xaxis)
     legend_above(figure, axes[0])
     save(results, "histograms", figure)
 
 
-def _cross_plot(panel: Axes, rows: pd.DataFrame, title: str, name: str) -> None:
+def _cross_plot(panel: Axes, rows: pd.DataFrame, title: str, target: Curve) -> None:
     measured, predicted = rows["measured"].to_numpy(), rows["predicted"].to_numpy()
     cross_plot(panel, measured, predicted)
     r = correlation(measured, predicted)
     panel.set(title=title + f": r = {r:z.2f}" * bool(np.isfinite(r)))
-    panel.set(xlabel=f"Measured {name}", ylabel="Predicted")
+    panel.set(xlabel=f"Measured {target.label}", ylabel="Predicted")
+
+
+def _save_cross_plots(results: Results, name: str, figure: Figure, target: Curve) -> None:
+    for panel in figure.axes if target.logarithmic else ():
+        in_decades(panel.xaxis)
+        in_decades(panel.yaxis)
+    save(results, name, figure)
 
 
 def _histograms(panel: Axes, *sets: pd.Series) -> None:

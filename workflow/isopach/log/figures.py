@@ -4,12 +4,15 @@ import numpy as np
 import pandas as pd
 
 from isopach.log.statistics import synthetic, withheld
-from isopach.report.figures import BLUE, INK, ORANGE, save
+from isopach.report.figures import INK, ORANGE, save
 from isopach.report.tracks import MOST_TRACKS, Tracks
 from isopach.study.results import Results
 from isopach.validation.scores import LEVEL
+from isopach.wireline.axes import in_decades
 from isopach.wireline.export import delivered
 from isopach.wireline.field import LOGS, Field
+
+_WITHHELD = "#0a8fe0"  # a thin line of the usual blue is taken for the measured black
 
 
 def draw_data(results: Results) -> None:
@@ -24,7 +27,9 @@ def draw_tracks(results: Results) -> None:
     tracks, wells = _measured(results)
     for panel, well in zip(tracks.panels, wells, strict=True):
         own, new = tested[tested["well"] == well], filled[filled["well"] == well]
-        tracks.curve(panel, own["depth"], own["predicted"], color=BLUE, label=f"{label}, withheld")
+        tracks.curve(
+            panel, own["depth"], own["predicted"], color=_WITHHELD, label=f"{label}, withheld"
+        )
         if len(new):
             tracks.curve(panel, new["depth"], new["predicted"], color=ORANGE, label="Synthetic")
         if new["low"].notna().any():
@@ -54,5 +59,8 @@ def _measured(results: Results) -> tuple[Tracks, list[str]]:
         tracks.shade(panel, rows)
         values = pd.Series(field.measured(rows))
         tracks.curve(panel, rows["depth"], values, color=INK, label="Measured")
-        panel.set(title=well[:20], xlabel=target.scaled_label, xlim=(low - margin, high + margin))
+        panel.set(title=well[:20], xlabel=target.label, xlim=(low - margin, high + margin))
+        if target.logarithmic:
+            in_decades(panel.xaxis)
+        panel.grid(axis="x", which="both", color=INK, alpha=0.12, lw=0.4)
     return tracks, wells

@@ -9,6 +9,7 @@ from isopach.nmr.model import NmrField, nrmse, unexplained
 from isopach.nmr.settings import DEPTH_SCORES
 from isopach.report.figures import BLUE, GREY, ORANGE, legend_above, panels, save
 from isopach.study.results import Results
+from isopach.wireline.axes import in_decades
 from isopach.wireline.export import delivered, withheld
 
 _SAMPLE_DEPTHS = 12
@@ -48,7 +49,9 @@ def _draw_samples(results: Results, scores: pd.DataFrame) -> None:
     ranks = (np.arange(_SAMPLE_DEPTHS) + 0.5) * len(scores) // _SAMPLE_DEPTHS
     figure, axes = panels(_SAMPLE_DEPTHS, size=(2.7, 2.1))
     for panel, row in zip(axes, scores["r2"].to_numpy().argsort()[ranks.astype(int)], strict=True):
-        panel.fill_between(field.positions, measured[row], color=GREY, alpha=0.35, lw=0)
+        panel.fill_between(
+            field.positions, measured[row], color=GREY, alpha=0.35, lw=0, label="Measured"
+        )
         for at, (label, (_, predicted)) in enumerate(tests.items()):
             panel.plot(field.positions, predicted[row], label=label, lw=0.7 if at else 1.8)
         depth, r2 = scores[["depth", "r2"]].iloc[row]
@@ -56,5 +59,7 @@ def _draw_samples(results: Results, scores: pd.DataFrame) -> None:
         panel.set(title=f"{where}: R² = {r2:z.2f}", xlabel=field.axis_label, ylim=(0, None))
         panel.set_ylabel(field.amplitude_label)
         panel.locator_params(nbins=4)
+        if field.times:
+            in_decades(panel.xaxis)
     legend_above(figure, axes[0])
     save(results, "sample-depths", figure)

@@ -9,6 +9,7 @@ from isopach.nmr.model import NmrField, unexplained
 from isopach.report.figures import BLUE, INK, save
 from isopach.report.tracks import MOST_TRACKS, Tracks
 from isopach.study.results import Results
+from isopach.wireline.axes import in_decades
 from isopach.wireline.export import delivered, read_curves, withheld
 from isopach.wireline.field import LOGS
 from isopach.wireline.wells import resample
@@ -24,7 +25,9 @@ def draw_data(results: Results) -> None:
     for panel, curve in zip(tracks.panels, inputs, strict=False):
         tracks.shade(panel, rows)
         tracks.curve(panel, rows["depth"], curve.scaled(rows[curve.name]), color=INK)
-        panel.set_xlabel(curve.scaled_label.replace(" (", "\n("), size=7)
+        panel.set_xlabel(curve.label.replace(" (", "\n("), size=7)
+        if curve.logarithmic:
+            in_decades(panel.xaxis)
     tracks.panels[0].set_title(well)
     _image(results, tracks, tracks.panels[-1], rows["depth"], field.measured(rows))
     tracks.legend()
@@ -75,6 +78,8 @@ def _image(
     field = NmrField(**results.dataset.about)
     panel.set(title=title, xlabel=field.axis_label)
     panel.locator_params(axis="x", integer=True)
+    if field.times:
+        in_decades(panel.xaxis)
     if len(depth) < 2:
         return
     even = np.linspace(depth.min(), depth.max(), _IMAGE_ROWS)

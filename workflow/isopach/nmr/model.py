@@ -26,7 +26,7 @@ class NmrField(Field):
 
     @property
     def axis_label(self) -> str:
-        return "log10 T2 (ms)" if self.times else "T2 bin"
+        return "T2 (ms)" if self.times else "T2 bin"
 
     @property
     def amplitude_label(self) -> str:
