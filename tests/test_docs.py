@@ -36,6 +36,8 @@ def test_python_runs(page, tmp_path, monkeypatch):
 
 @pages_with("yaml")
 def test_studies_are_valid(page, tmp_path):
+    (tmp_path / "wells").mkdir()
+    (tmp_path / "wells" / "a.las").touch()  # for a pattern to match
     for text in blocks(page, "yaml"):
         given = yaml.safe_load(text)
         if "vary" not in given:  # a sweep; tests/sweep reads those

@@ -4,7 +4,10 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
@@ -24,14 +27,17 @@ def cores() -> int:
 def spread(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> list[Result]:
     """Map `work` over `pieces` on threads, in order. Inside another `spread` it runs in line."""
     pieces = list(pieces)
-    threads = min(cores(), len(pieces))
-    if threads < 2 or getattr(_worker, "busy", False):
+    if len(pieces) < 2 or getattr(_worker, "busy", False):
         return [work(piece) for piece in pieces]
+    with _one_blas_thread():
+        if cores() == 1:
+            return [work(piece) for piece in pieces]
+        with ThreadPoolExecutor(cores(), "", setattr, (_worker, "busy", True)) as pool:
+            return list(pool.map(work, pieces))
 
-    from threadpoolctl import threadpool_limits
 
-    with (
-        threadpool_limits(1, user_api="blas"),
-        ThreadPoolExecutor(threads, initializer=setattr, initargs=(_worker, "busy", True)) as pool,
-    ):
-        return list(pool.map(work, pieces))
+def _one_blas_thread() -> AbstractContextManager:
+    """BLAS rounds differently on two. Asking it takes milliseconds, which a job need not spend."""
+    if os.environ.get("OPENBLAS_NUM_THREADS") == "1":
+        return nullcontext()
+    return threadpool_limits(1, user_api="blas")
