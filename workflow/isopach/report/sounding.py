@@ -55,10 +55,10 @@ def draw_sounding(
     shallow, deep = sounding.depths()
     for fit in fits:
         staircase(panels[0], fit, shallow / 4, 2 * deep)
+    whole_decades(panels[0])
     panels[0].set(yscale="log", ylim=(2 * deep, shallow / 4), title="Layered earth")
     for panel in panels:
         panel.set(xlabel="Resistivity (ohm.m)", ylabel="Depth below ground (m)")
-    whole_decades(panels[0])
     return figure, panels
 
 
