@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from isopach.files.frames import read_frame, write_frame
-from isopach.files.plain import replacing
+from isopach.files.plain import read_text, replacing
 
 NAMES = ["007", "=1+1", "-5", "@x", "'quoted", 'a,"b"\nc', "NA", "Štefanje", ""]
 
@@ -22,6 +22,15 @@ def test_text_comes_back_and_no_cell_is_a_formula(tmp_path):
     assert list(read_frame(tmp_path / "t.csv", ["=well"])["=well"]) == NAMES
     with (tmp_path / "t.csv").open(newline="", encoding="utf-8") as file:
         assert not [row for row in csv.reader(file) if row[0].startswith(("=", "-", "@"))]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Łódź", "utf-8"), ("3°10'", "utf-8"), ("Måløy", "cp1252")]
+)
+def test_a_short_table_keeps_its_accents(tmp_path, name, encoding):
+    text = f"well,x,y,z\n{name} 1,1,2,3\n"
+    (tmp_path / "t.csv").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "t.csv") == text
 
 
 def test_a_failed_write_leaves_the_earlier_file_alone(tmp_path):

@@ -69,6 +69,11 @@ def test_a_variation_changes_one_setting(tmp_path):
     assert found == {"near": (4, None), "near-radius-10": (4, 10), "near-radius-2.5": (4, 2.5)}
 
 
+def test_names_that_look_like_numbers_stay_as_typed(tmp_path):
+    study = load(tmp_path, "data: {file: a.csv, horizon: 15_9, base: 010, sample: 1_000}")
+    assert (study.data.horizon, study.data.base, study.data.sample) == ("15_9", "010", 1000)
+
+
 def test_paths_are_relative_to_the_study_file(tmp_path):
     assert load(tmp_path, "data: {file: a/b.csv}").data.file.path == tmp_path / "a" / "b.csv"
 

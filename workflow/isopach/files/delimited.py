@@ -9,10 +9,10 @@ from statistics import median_low
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from charset_normalizer import from_bytes
 
 from isopach.errors import InputError
 from isopach.files.numerals import is_number
+from isopach.files.plain import read_text
 
 ROWS = pa.large_list(pa.large_string())
 _HEAD = 200_000  # characters that are enough to tell how a file is laid out
@@ -21,10 +21,8 @@ _BLANKS, _GAPS = " ", "  "  # cells parted by any blanks; by two or more, so tha
 
 def read_rows(path: Path) -> tuple[pa.Array, list[str], bool]:
     """The file's rows; its columns' names, if listed apart; and whether blanks part the cells."""
-    decoded = from_bytes(path.read_bytes()).best()
-    if decoded is None:
+    if (text := read_text(path)) is None:
         raise InputError(f"{path.name} is not a text table: save it as CSV (UTF-8) or Excel.")
-    text = str(decoded)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     lines = text[:_HEAD].split("\n")

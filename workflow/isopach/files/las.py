@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from charset_normalizer import from_bytes
 
 from isopach.errors import InputError
-from isopach.files.plain import write_text
+from isopach.files.plain import read_text, write_text
 from isopach.files.tables import MAX_MEGABYTES, check_size
 
 NULL = "-999.25"
@@ -49,7 +48,7 @@ def read_las(path: Path) -> Las:
     import lasio
 
     check_size(path, MAX_MEGABYTES)
-    text = re.sub(r"\r\n?|\x1a", "\n", str(from_bytes(path.read_bytes()).best() or ""))
+    text = re.sub(r"\r\n?|\x1a", "\n", read_text(path) or "")
     if not (start := re.search(r"^ *~(A|Log_Data).*", text, _LINES)):
         raise InputError(f"{path.name} has no ~A section of data: export it again as LAS.")
     header, rows = text[: start.end()], text[start.end() :]

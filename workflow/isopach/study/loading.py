@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
-from charset_normalizer import from_bytes
 from pydantic import ValidationError
 
 from isopach.errors import InputError
+from isopach.files.plain import read_text
 from isopach.study.methods import Entry
 from isopach.study.settings import Settings
 from isopach.study.study import Study
@@ -32,6 +32,14 @@ class _Loader(yaml.SafeLoader):
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
 
+    def construct_yaml_int(self, node: yaml.ScalarNode) -> Any:
+        """A name such as 15_9, 010 or 3:1 stays as typed; YAML would make it 159, 8 or 181."""
+        number = super().construct_yaml_int(node)
+        return number if str(number) == node.value.removeprefix("+") else node.value
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_yaml_int)
+
 
 def read_yaml(path: Path) -> dict[str, Any]:
     """The keys and values of a settings file."""
@@ -40,7 +48,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is over 1 MB, so it is not a settings file: give a YAML file.")
     try:
-        content = yaml.load(str(from_bytes(path.read_bytes()).best() or ""), _Loader)
+        content = yaml.load(read_text(path) or "", _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"{path}, line {line}: {error.problem}; mend the YAML.") from error
