@@ -25,7 +25,7 @@ def test_text_comes_back_and_no_cell_is_a_formula(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("Łódź", "utf-8"), ("3°10'", "utf-8"), ("Måløy", "cp1252")]
+    ("name", "encoding"), [("Łódź", "utf-8"), ("3°10'", "utf-8"), ("Måløy – Š", "cp1252")]
 )
 def test_a_short_table_keeps_its_accents(tmp_path, name, encoding):
     text = f"well,x,y,z\n{name} 1,1,2,3\n"

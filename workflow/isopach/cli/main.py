@@ -1,6 +1,7 @@
 """The command line. Each command's module has `add_arguments` and `run`, and imports little."""
 
 import argparse
+import os
 import sys
 from importlib import import_module
 
@@ -24,6 +25,9 @@ def main() -> None:
     except KeyboardInterrupt:
         print("Stopped. Run the same command to carry on.", file=sys.stderr)
         sys.exit(130)
+    except BrokenPipeError:  # such as `isopach settings | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
 
 
 def parse(words: list[str]) -> argparse.Namespace:

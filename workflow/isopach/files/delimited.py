@@ -21,7 +21,8 @@ _BLANKS, _GAPS = " ", "  "  # cells parted by any blanks; by two or more, so tha
 
 def read_rows(path: Path) -> tuple[pa.Array, list[str], bool]:
     """The file's rows; its columns' names, if listed apart; and whether blanks part the cells."""
-    if (text := read_text(path)) is None:
+    text = read_text(path)
+    if re.search(r"[\x00-\x08]", text[:_HEAD].rstrip("\0")):
         raise InputError(f"{path.name} is not a text table: save it as CSV (UTF-8) or Excel.")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")

@@ -48,7 +48,7 @@ def read_las(path: Path) -> Las:
     import lasio
 
     check_size(path, MAX_MEGABYTES)
-    text = re.sub(r"\r\n?|\x1a", "\n", read_text(path) or "")
+    text = re.sub(r"\r\n?|\x1a", "\n", read_text(path))
     if not (start := re.search(r"^ *~(A|Log_Data).*", text, _LINES)):
         raise InputError(f"{path.name} has no ~A section of data: export it again as LAS.")
     header, rows = text[: start.end()], text[start.end() :]

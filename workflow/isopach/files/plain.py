@@ -33,14 +33,14 @@ def replacing_with_room(path: Path) -> Iterator[Path]:
                 probe.write(bytes(2**20))
 
 
-def read_text(path: Path) -> str | None:
-    """A user's file, in the first of these encodings that fits; None if it is not text."""
+def read_text(path: Path) -> str:
+    """A user's file, in the first of these encodings that fits."""
     from charset_normalizer import from_bytes
 
     # Judged by how its letters look, a short table is often taken for another encoding.
-    encodings = ["utf_8", "utf_16", "cp1252"]
+    encodings = ["utf_8", "utf_16", "cp1252", "latin_1"]
     found = from_bytes(path.read_bytes(), steps=1, chunk_size=1, cp_isolation=encodings).best()
-    return None if found is None else str(found)
+    return str(found or "")
 
 
 def write_text(path: Path, text: str) -> None:

@@ -48,7 +48,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is over 1 MB, so it is not a settings file: give a YAML file.")
     try:
-        content = yaml.load(read_text(path) or "", _Loader)
+        content = yaml.load(read_text(path), _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"{path}, line {line}: {error.problem}; mend the YAML.") from error
