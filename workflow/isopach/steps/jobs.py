@@ -14,7 +14,7 @@ from isopach.study import layout
 from isopach.study.settings import sources
 from isopach.study.study import Task
 
-_LARGE_BYTES = 20_000  # of points.csv: about 500 points
+_LARGE_BYTES = 100_000  # of points.csv: about 2,000 points
 _LONGEST_MINUTES = 12 * 60  # of a first attempt; many clusters refuse much more
 
 _CAPTIONS = {
@@ -68,9 +68,9 @@ class Job:
     @property
     def priority(self) -> int:
         """Long jobs start first, and those that nothing waits for start last."""
-        if self.task.slow:
-            return 3
-        return 2 if self.name.startswith(("fit_", "folds", "score")) else 1
+        if self.name.startswith("fit_"):
+            return 2 + round(self.task.seconds)
+        return 2 if self.name in ("folds", "score") else 1
 
     def threads(self, cores: int, submitted: bool = False) -> Callable[[Any], int]:
         """Jobs on few points mostly import and compile, so they run side by side instead."""

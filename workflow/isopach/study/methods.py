@@ -23,7 +23,7 @@ class Method:
 
     estimator: "module:Class", imported only when needed.
     defaults: settings in which this method differs from its estimator.
-    slow: its job starts first, and gets more threads.
+    slow: its job gets more threads.
     """
 
     estimator: str

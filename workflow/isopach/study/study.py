@@ -20,7 +20,7 @@ class Task:
     inputs, outputs: paths in the results folder. figures: the captions of those it draws, by name.
     settings: the part of the study that it reads; a change there reruns it.
     modules: those that it imports by name, so that a change in their code reruns it too.
-    slow: it starts first, and gets more threads.
+    slow: it gets more threads.
     seconds: a guess of its time on a small table, from which a cluster is asked for time.
     """
 
