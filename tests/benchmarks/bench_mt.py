@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import time
 import warnings
 
 import numpy as np
@@ -27,7 +26,7 @@ def ours(target):
     frequency, values, errors, tops = example()
     sounding = Sounding(frequency, values[:, 0], errors[:, 0], values[:, 1], errors[:, 1])
     start = Layers(tops, np.full(len(tops), START))
-    return timed(lambda: invert(sounding, start, target=target).model.resistivity)
+    return lambda: invert(sounding, start, target=target).model.resistivity
 
 
 def simulation(frequency, tops):
@@ -74,15 +73,7 @@ def simpeg(target):
             inversion = peer.inversion.BaseInversion(problem, directives)
             return np.exp(inversion.run(np.full(len(tops), np.log(START))))[::-1]
 
-    return timed(work)
-
-
-def timed(work):
-    def run():
-        start = time.process_time()
-        return work(), time.process_time() - start
-
-    return run
+    return work
 
 
 def judged(resistivity):
@@ -95,9 +86,10 @@ def judged(resistivity):
 
 def run(quick):
     example()
-    (model, seconds), (other, peer) = (measure(each, TARGET).result for each in (ours, simpeg))
+    runs = [measure(each, TARGET) for each in (ours, simpeg)]
+    (model, seconds), (other, peer) = ((each.result, each.seconds) for each in runs)
     (rms, roughness), (peer_rms, peer_roughness) = judged(model), judged(other)
-    note = f"{seconds:.2f} CPU s against {peer:.1f}"
+    note = f"{seconds:.2f} s against {peer:.1f} s"
     yield Row(f"Inversion to RMS {TARGET:.2f}", peer / seconds, "x SimPEG", at_least=10, note=note)
     yield Row("Its RMS misfit", rms, at_most=TARGET + 1e-6, note=f"SimPEG's is {peer_rms:.3f}")
     yield Row("Its roughness", roughness, note=f"SimPEG's is {peer_roughness:.2f}")

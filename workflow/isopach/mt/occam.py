@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import eigh
+from threadpoolctl import threadpool_limits
 
 from isopach.errors import InputError
 from isopach.mt.layers import Layers
@@ -64,6 +65,7 @@ def mesh(sounding: Sounding) -> np.ndarray:
     return np.r_[0, np.geomspace(shallow, deep, _LAYERS - 1)]
 
 
+@threadpool_limits.wrap(1, "blas")  # on matrices this small, more threads only wait
 def invert(
     sounding: Sounding,
     start: Layers | None = None,
