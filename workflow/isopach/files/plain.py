@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -39,8 +40,8 @@ def read_text(path: Path) -> str:
 
     # Judged by how its letters look, a short table is often taken for another encoding.
     encodings = ["utf_8", "utf_16", "cp1252", "latin_1"]
-    found = from_bytes(path.read_bytes(), steps=1, chunk_size=1, cp_isolation=encodings).best()
-    return str(found or "")
+    unjudged: dict[str, Any] = {"steps": 1, "chunk_size": 1, "threshold": math.inf}
+    return str(from_bytes(path.read_bytes(), cp_isolation=encodings, **unjudged).best() or "")
 
 
 def write_text(path: Path, text: str) -> None:
