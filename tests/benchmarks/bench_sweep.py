@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import time
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -107,6 +108,7 @@ def timed(predict, rows):
 
 
 def pykrige_loop(rows):
+    warnings.simplefilter("ignore")  # of its ill-conditioned Gaussian fits
     from pykrige.ok import OrdinaryKriging
     from scipy.spatial.distance import cdist
 

@@ -2,12 +2,14 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
@@ -29,15 +31,25 @@ def spread(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> list[Res
     pieces = list(pieces)
     if len(pieces) < 2 or getattr(_worker, "busy", False):
         return [work(piece) for piece in pieces]
-    with _one_blas_thread():
+    with one_blas_thread():
         if cores() == 1:
             return [work(piece) for piece in pieces]
         with ThreadPoolExecutor(cores(), "", setattr, (_worker, "busy", True)) as pool:
             return list(pool.map(work, pieces))
 
 
-def _one_blas_thread() -> AbstractContextManager:
-    """BLAS rounds differently on two. Asking it takes milliseconds, which a job need not spend."""
-    if os.environ.get("OPENBLAS_NUM_THREADS") == "1":
-        return nullcontext()
-    return threadpool_limits(1, user_api="blas")
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """On two, BLAS rounds differently, and on small matrices it is several times slower."""
+    if os.environ.get("OPENBLAS_NUM_THREADS") == "1":  # as in every job
+        yield
+        return
+    with _libraries().limit(limits=1, user_api="blas"):
+        yield
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    """Finding them takes milliseconds, so it is done once, with SciPy's own BLAS loaded."""
+    import_module("scipy.linalg")
+    return ThreadpoolController()

@@ -24,6 +24,7 @@ from isopach.geostat.findings import describe_offsets, notes_on_points
 from isopach.geostat.offsets import Offsets
 from isopach.geostat.system import System, merge_repeats, places
 from isopach.geostat.variogram import Variogram
+from isopach.parallel import one_blas_thread
 
 
 class Kriger(RegressorMixin, BaseEstimator):
@@ -44,6 +45,7 @@ class Kriger(RegressorMixin, BaseEstimator):
         """Whether the user fixed the variogram's scale, which nothing may then refit."""
         return False
 
+    @one_blas_thread()
     def fit(
         self,
         X: np.ndarray,
@@ -93,6 +95,7 @@ class Kriger(RegressorMixin, BaseEstimator):
         drift = [model.predict(X[:, :2]) for model in self._drift_models]
         return np.column_stack([X, *drift, np.zeros(len(X))])
 
+    @one_blas_thread()
     def predict(
         self, X: np.ndarray, return_std: bool = False
     ) -> np.ndarray | tuple[np.ndarray, np.ndarray]:

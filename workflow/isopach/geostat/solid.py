@@ -20,6 +20,7 @@ from isopach.geostat.calibration import Softmax
 from isopach.geostat.continuity import fit_anisotropy
 from isopach.geostat.domains import FaultSurface, domains
 from isopach.geostat.holes import Holes
+from isopach.parallel import one_blas_thread
 
 Faults = Sequence[FaultSurface] | None
 Ignore = Literal["anisotropy", "faults"] | None
@@ -126,6 +127,7 @@ class UnitModel(ClassifierMixin, SolidModel):
     """A model of rock units. Unless a method does otherwise, the unit of highest score wins, with
     probabilities as sharp as holes that were left out bear out."""
 
+    @one_blas_thread()
     def fit(
         self,
         X: ArrayLike,
@@ -171,6 +173,7 @@ class UnitModel(ClassifierMixin, SolidModel):
 class ValueModel(RegressorMixin, SolidModel):
     """A model of a number, such as an assay."""
 
+    @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike, group: ArrayLike | None = None) -> Self:
         """`X` and `group` are as for a model of units."""
         sites, values = validate_data(self, X, y, dtype=float, y_numeric=True, ensure_min_samples=2)

@@ -12,7 +12,7 @@ import numpy as np
 from isopach.learners import programs
 from isopach.learners.blueprint import LEARNING_RATES, Blueprint, Recipe
 from isopach.learners.programs import PREDICTION_ROWS, Program, program
-from isopach.parallel import spread
+from isopach.parallel import one_blas_thread, spread
 
 LBFGS_BLOCK = 256  # rows summed at a time: a full batch in pieces that stay in the cache
 STOPPED_BY_CALLBACK = 99  # SciPy's status
@@ -125,6 +125,7 @@ def _descend(
         progress.keep(weights)
 
 
+@one_blas_thread()
 def _minimise(
     compiled: Program, recipe: Recipe, table: np.ndarray, validation: np.ndarray, progress: Progress
 ) -> None:

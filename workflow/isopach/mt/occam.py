@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import eigh
-from threadpoolctl import threadpool_limits
 
 from isopach.errors import InputError
 from isopach.mt.layers import Layers
 from isopach.mt.response import impedance, sensitivity
 from isopach.mt.sounding import Sounding
+from isopach.parallel import one_blas_thread
 
 SLACK = 1.05  # where the target is out of reach, the model is the smoothest this near the best fit
 
@@ -65,7 +65,7 @@ def mesh(sounding: Sounding) -> np.ndarray:
     return np.r_[0, np.geomspace(shallow, deep, _LAYERS - 1)]
 
 
-@threadpool_limits.wrap(1, "blas")  # on matrices this small, more threads only wait
+@one_blas_thread()
 def invert(
     sounding: Sounding,
     start: Layers | None = None,
