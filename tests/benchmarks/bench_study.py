@@ -1,4 +1,4 @@
-"""The default study from empty results, figures and notebooks included; then a run with no change."""
+"""The default study from empty results, with figures and notebooks; then a run with no change."""
 
 import sys
 from tempfile import TemporaryDirectory

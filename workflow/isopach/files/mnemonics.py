@@ -60,7 +60,7 @@ def _role(what: str, mnemonics: str) -> Role:
 
 def _resistivity(what: str, mnemonics: str) -> Family:
     role = _role(f"{what} resistivity", mnemonics)
-    factors = {"ohmm ohmsm ohm ohms ohmxm ohmmeter ohmmeters ohmmetre ohmmetres": 1}
+    factors = {"ohmm ohmsm ohm ohms ohmxm ohmmeter ohmmeters ohmmetre ohmmetres": 1.0}
     factors |= {"ohmft ohmf": 0.3048, "ohmcm": 0.01, "kohmm": 1000}
     inverses = {"mmhom mmhosm mmho msm": 1000.0, "mhom sm": 1}
     return Family(role, "ohm.m", factors, least=1e-6, logarithmic=True, inverses=inverses)

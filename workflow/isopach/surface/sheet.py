@@ -56,9 +56,12 @@ class Scale:
         return cls(levels, colormaps["RdBu_r"], with_unit("Difference", area.unit))
 
     @property
+    def norm(self) -> BoundaryNorm:
+        return BoundaryNorm(self.levels, 256, extend="both" if self.open_below else "max")
+
+    @property
     def mappable(self) -> ScalarMappable:
-        norm = BoundaryNorm(self.levels, 256, extend="both" if self.open_below else "max")
-        return ScalarMappable(norm, self.colours)
+        return ScalarMappable(self.norm, self.colours)
 
 
 def with_unit(name: str, unit: str) -> str:
@@ -105,7 +108,7 @@ class Sheet:
         axes.imshow(
             shown,
             cmap=scale.colours,
-            norm=scale.mappable.norm,
+            norm=scale.norm,
             origin="lower",
             extent=(west, west + shown.shape[1] * step, south, south + shown.shape[0] * step),
             # On a coarse grid, the bands' edges then follow the contours and not the cells.
