@@ -4,11 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import gamma, kv
 
 from isopach.errors import InputError
 from isopach.geostat.experimental import Pairs, experimental_variogram
 from isopach.geostat.fitting import fit_variogram
 from isopach.geostat.ordinary import OrdinaryKriging
+from isopach.geostat.shapes import matern, matern_rate
 from isopach.geostat.variogram import Variogram
 
 MODELS = "spherical", "exponential", "gaussian", "linear", "power", "hole-effect"
@@ -101,3 +103,11 @@ def test_the_map_does_not_depend_on_units_origin_or_row_order(meuse, name):
     plain = OrdinaryKriging(model=name).fit(xy, values).predict(xy + 50)
     moved = OrdinaryKriging(model=name).fit(xy[::-1] / 1e3 + 7, values[::-1] * 1e4 - 9)
     assert_allclose((moved.predict((xy + 50) / 1e3 + 7) + 9) / 1e4, plain, rtol=1e-6)
+
+
+@pytest.mark.parametrize("smoothness", [0.5, 1.5, 2.5])
+def test_closed_forms_of_matern_are_bessels_to_rounding(smoothness):
+    distance = np.geomspace(1e-9, 1e3, 5000)
+    h = matern_rate(smoothness) * distance
+    bessel = 2 ** (1 - smoothness) / gamma(smoothness) * h**smoothness * kv(smoothness, h)
+    assert_allclose(matern(distance, smoothness), bessel, rtol=0, atol=1e-12)

@@ -2,8 +2,7 @@
 
 A *site* is a row of floats: two or three coordinates, then whatever else a model reads there
 (drift, a source's flag, a variable's number). A `Structure` is one function of scaled distance
-between sites, and a `Covariance` is a sum of structures. Sites may have a leading batch axis, so
-that many small neighbourhoods are served by one call.
+between sites, and a `Covariance` is a sum of structures.
 """
 
 from collections.abc import Callable
@@ -53,8 +52,8 @@ class Structure:
     model: a key of `SHAPES`.
     metric: from `ellipse` or `ellipsoid`; its size says how many columns are coordinates.
     exponent: the power of "power", or the smoothness of "matern".
-    amplitude: maps sites (..., columns) to factors (...); any values keep the covariance valid.
-        Factors (..., k) are loadings on k independent copies of the structure, as in cokriging.
+    amplitude: maps sites (n, columns) to factors (n,); any values keep the covariance valid.
+        Factors (n, k) are loadings on k independent copies of the structure, as in cokriging.
     """
 
     model: str
@@ -65,25 +64,32 @@ class Structure:
 
     def scaled(self, sites: np.ndarray) -> np.ndarray:
         """Coordinates in which this structure is isotropic, with a range of 1."""
-        return sites[..., : len(self.metric)] @ self.metric.T
+        return sites[:, : len(self.metric)] @ self.metric.T
 
     def __call__(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        result = SHAPES[self.model](distances(a, b, self.metric), self.exponent)
-        if self.amplitude is None:
-            result *= self.partial_sill
-        else:
-            result *= self.partial_sill * self.loadings(a) @ self.loadings(b).swapaxes(-1, -2)
+        if self.amplitude is not None:
+            return self.add_to(np.zeros((len(a), len(b))), a, b)
+        result = self._shape(a, b)
+        result *= self.partial_sill
         return result
 
+    def add_to(self, total: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        first, second = (np.ascontiguousarray(self.loadings(each).T, float) for each in (a, b))
+        _add_loaded(total, self._shape(a, b), self.partial_sill * first, second)
+        return total
+
+    def _shape(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return SHAPES[self.model](distances(a, b, self.metric), self.exponent)
+
     def loadings(self, sites: np.ndarray) -> np.ndarray:
-        """The amplitude as (..., k)."""
-        factors = np.ones(sites.shape[:-1]) if self.amplitude is None else self.amplitude(sites)
-        return factors[..., None] if factors.ndim < sites.ndim else factors
+        """The amplitude as (n, k)."""
+        factors = np.ones(len(sites)) if self.amplitude is None else self.amplitude(sites)
+        return factors[:, None] if factors.ndim == 1 else factors
 
     def variance(self, sites: np.ndarray) -> np.ndarray:
         sill = 0.0 if self.model in UNBOUNDED else self.partial_sill
         if self.amplitude is None:
-            return np.full(sites.shape[:-1], float(sill))
+            return np.full(len(sites), float(sill))
         return sill * np.sum(self.loadings(sites) ** 2, axis=-1)
 
 
@@ -97,10 +103,10 @@ class Covariance:
         self.is_compact = all(structure.model in COMPACT for structure in structures)
 
     def __call__(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        """Between sites (..., n, columns) and (..., m, columns): a new array (..., n, m)."""
+        """Between sites (n, columns) and (m, columns): a new array (n, m)."""
         total = self.structures[0](a, b)
         for structure in self.structures[1:]:
-            total += structure(a, b)
+            structure.add_to(total, a, b)
         return total
 
     def variance(self, sites: np.ndarray) -> np.ndarray:
@@ -120,27 +126,31 @@ class Covariance:
 
 
 def distances(a: np.ndarray, b: np.ndarray, metric: np.ndarray) -> np.ndarray:
-    """Scaled distances (..., n, m) between sites (..., n, columns) and (..., m, columns)."""
-    size = len(metric)
-    origin = b[..., :1, :size]  # map coordinates are large: subtract before rounding sets in
-    first, second = (metric @ (sites[..., :size] - origin).swapaxes(-1, -2) for sites in (a, b))
-    result = np.empty((*a.shape[:-1], b.shape[-2]))
+    """Scaled distances (n, m) between sites (n, columns) and (m, columns)."""
+    size, result = len(metric), np.empty((len(a), len(b)))
     if result.size:
-        _distances(*(array.reshape(-1, *array.shape[-2:]) for array in (first, second, result)))
+        origin = b[0, :size]  # map coordinates are large: subtract before rounding sets in
+        _distances(metric @ (a[:, :size] - origin).T, metric @ (b[:, :size] - origin).T, result)
     return result
 
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _distances(a: np.ndarray, b: np.ndarray, result: np.ndarray) -> None:
-    solid = a.shape[1] == 3
-    for batch in range(len(a)):
-        east, north, up = b[batch, 0], b[batch, 1], b[batch, -1]
-        for i in range(a.shape[2]):
-            x, y, z = a[batch, 0, i], a[batch, 1, i], a[batch, -1, i]
-            row = result[batch, i]
+    solid, east, north, up = len(a) == 3, b[0], b[1], b[-1]
+    for i in range(len(result)):
+        x, y, z, row = a[0, i], a[1, i], a[-1, i], result[i]
+        for j in range(len(row)):
+            rise = up[j] - z if solid else 0.0
+            row[j] = np.sqrt((east[j] - x) ** 2 + (north[j] - y) ** 2 + rise**2)
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _add_loaded(total: np.ndarray, shape: np.ndarray, a: np.ndarray, b: np.ndarray) -> None:
+    for i in range(len(total)):
+        for k in range(len(a)):
+            row, own, loading, others = total[i], shape[i], a[k, i], b[k]
             for j in range(len(row)):
-                rise = up[j] - z if solid else 0.0
-                row[j] = np.sqrt((east[j] - x) ** 2 + (north[j] - y) ** 2 + rise**2)
+                row[j] += loading * others[j] * own[j]
 
 
 @njit(cache=True, nogil=True)

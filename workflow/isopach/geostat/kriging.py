@@ -16,7 +16,7 @@ Any other solver has the same constructor, `predict`, `predict_with_variance`, `
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import lapack, orth, solve_triangular
+from scipy.linalg import lapack, orth
 
 from isopach.geostat.covariance import Covariance
 from isopach.geostat.tiles import by_tile
@@ -54,7 +54,7 @@ class Kriging:
         self._shift = None if covariance.has_sill else _lend_sill(matrix, columns, np.isinf(prior))
         self._factor, self.jitter = _cholesky(matrix)
 
-        self._whitened = solve_triangular(self._factor, columns, lower=True, check_finite=False)
+        self._whitened = lapack.dtrtrs(self._factor, columns, lower=True)[0]
         self._root, log_determinant, unseen = _inverse_root(self._whitened, prior)
         self.log_determinant = log_determinant + 2 * np.log(self._factor.diagonal()).sum()
         self.degrees_of_freedom = len(sites) - np.isinf(prior).sum() + unseen
@@ -64,10 +64,10 @@ class Kriging:
 
     def solve(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Weights and trend coefficients for other values at the same sites."""
-        whitened = solve_triangular(self._factor, values, lower=True, check_finite=False)
+        whitened = lapack.dtrtrs(self._factor, values, lower=True)[0]
         coefficients = self._root.T @ (self._root @ (self._whitened.T @ whitened))
         residuals = whitened - self._whitened @ coefficients
-        weights = solve_triangular(self._factor, residuals, 1, lower=True, check_finite=False)
+        weights = lapack.dtrtrs(self._factor, residuals, lower=True, trans=1)[0]
         if self._shift is not None:
             coefficients = coefficients + self._shift[0].T @ weights
         return weights, coefficients

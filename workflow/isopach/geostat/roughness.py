@@ -39,8 +39,7 @@ class Roughness:
         self.grid = np.sqrt(level)
 
     def __call__(self, sites: np.ndarray) -> np.ndarray:
-        cells = (sites[..., :2].reshape(-1, 2) - self.corner) / self.cell
-        return _bilinear(self.grid, np.ascontiguousarray(cells)).reshape(sites.shape[:-1])
+        return _bilinear(self.grid, np.ascontiguousarray(sites[:, :2] - self.corner) / self.cell)
 
 
 @njit(cache=True, nogil=True)

@@ -12,6 +12,8 @@ from numba import njit
 from scipy.special import gamma, kv
 
 CAUCHY_RATE = np.exp(3) - 1  # so that it falls as far in one range as the exponential
+_CLOSED_FORMS = {0.5: (0.0, 0.0), 1.5: (1.0, 0.0), 2.5: (1.0, 1 / 3)}  # Matern's, by smoothness
+_IN_ORDER = {"contract", "nnan", "nsz"}  # fast arithmetic, but for reordering
 
 
 def nugget(distance: np.ndarray, exponent: float) -> np.ndarray:
@@ -32,19 +34,32 @@ def _spherical(distance: np.ndarray) -> np.ndarray:
 
 
 def exponential(distance: np.ndarray, exponent: float) -> np.ndarray:
-    distance *= -3
-    return _decay(distance)
+    return matern(distance, 0.5)
 
 
 def gaussian(distance: np.ndarray, exponent: float) -> np.ndarray:
-    distance *= distance
-    distance *= -((7 / 4) ** 2)
-    return _decay(distance)
+    return _gaussian(distance.ravel()).reshape(distance.shape)
 
 
-def _decay(power: np.ndarray) -> np.ndarray:
-    # Without the floor, products of far covariances are subnormal, and BLAS crawls.
-    return np.exp(np.maximum(power, -100, out=power), out=power)
+@njit(cache=True, nogil=True, fastmath=_IN_ORDER)
+def _gaussian(distance: np.ndarray) -> np.ndarray:
+    for i in range(len(distance)):
+        distance[i] = _decay((7 / 4 * distance[i]) ** 2)
+    return distance
+
+
+@njit(inline="always")
+def _decay(power: float) -> float:
+    """exp(-power) to within 1e-15, as plain arithmetic that vectorises, which `exp` does not.
+
+    It is never subnormal, which would make BLAS crawl.
+    """
+    x = min(power, 50.0) / -128
+    series = 1 / 24 + x * (1 / 120 + x * (1 / 720 + x * (1 / 5040)))
+    less_one = x * (1 + x * (1 / 2 + x * (1 / 6 + x * series)))
+    for _ in range(7):
+        less_one *= 2 + less_one
+    return max(1 + less_one, 0.0)
 
 
 def cauchy(distance: np.ndarray, exponent: float) -> np.ndarray:
@@ -66,27 +81,32 @@ def hole_effect(distance: np.ndarray, exponent: float) -> np.ndarray:
 
 def matern(distance: np.ndarray, smoothness: float) -> np.ndarray:
     """Scaled to fall as far in one range as the exponential, which is its smoothness 0.5."""
-    distance *= matern_rate(smoothness)
-    return _matern(distance, smoothness)
+    return _matern(distance, smoothness, matern_rate(smoothness))
 
 
 @cache
 def matern_rate(smoothness: float) -> float:
     """How many of the Matern function's own length scales make one range."""
+    if smoothness == 0.5:
+        return 3.0
     from scipy.optimize import brentq
 
-    return brentq(lambda h: _matern(np.array([h]), smoothness)[0] - np.exp(-3), 1e-3, 100)
+    return brentq(lambda rate: _matern(np.ones(1), smoothness, rate)[0] - np.exp(-3), 1e-3, 100)
 
 
-def _matern(h: np.ndarray, smoothness: float) -> np.ndarray:
-    if smoothness == 0.5:
-        return _decay(-h)
-    if smoothness == 1.5:
-        return (1 + h) * _decay(-h)
-    if smoothness == 2.5:
-        return (1 + h * (1 + h / 3)) * _decay(-h)
-    h = np.clip(h, 1e-30, 100)
+def _matern(distance: np.ndarray, smoothness: float, rate: float) -> np.ndarray:
+    if terms := _CLOSED_FORMS.get(smoothness):
+        return _damped_quadratic(distance.ravel(), rate, *terms).reshape(distance.shape)
+    h = np.clip(rate * distance, 1e-30, 100)
     return 2 ** (1 - smoothness) / gamma(smoothness) * h**smoothness * kv(smoothness, h)
+
+
+@njit(cache=True, nogil=True, fastmath=_IN_ORDER)
+def _damped_quadratic(distance: np.ndarray, rate: float, first: float, second: float) -> np.ndarray:
+    for i in range(len(distance)):
+        h = rate * distance[i]
+        distance[i] = (1 + h * (first + h * second)) * _decay(h)
+    return distance
 
 
 def linear(distance: np.ndarray, exponent: float) -> np.ndarray:
