@@ -6,7 +6,7 @@ import yaml
 
 
 def test_a_study_of_assays_runs_to_volumes_that_other_readers_confirm(isopach, tmp_path):
-    x, y, z = np.mgrid[5:100:4j, 5:100:4j, -39:0:2].reshape(3, -1)
+    x, y, z = np.mgrid[0:100:4j, 0:100:4j, -39:0:2].reshape(3, -1)
     pd.DataFrame({"x": x, "y": y, "z": z, "Cu": -z / 10}).to_csv(tmp_path / "cu.csv", index=False)
     study = {
         "kind": "solid",

@@ -12,6 +12,7 @@ from isopach.solid.space import EXTRAPOLATED, SUPPORTED, Blocks, Space
 
 _TESTED_SHARE = 0.95
 _STRAY_SHARE = 0.01
+_NUDGE = np.array([1e-3, 1.7e-3, 2.9e-3])  # in cells: centres on the hull count on one side only
 
 
 def usual_reach(holes: Holes) -> float:
@@ -25,7 +26,8 @@ def usual_reach(holes: Holes) -> float:
 
 def support(space: Space, holes: Holes) -> np.ndarray:
     """A cell is supported inside the samples' hull, within reach of one in its own domain."""
-    inside = np.flatnonzero(_in_hull(space.blocks, holes.sites))
+    half_sample = float(np.median(abs(holes.steps()[:, 2]))) / 2
+    inside = np.flatnonzero(_in_hull(space.blocks, holes.sites, half_sample))
     centres, metric = space.blocks.centres()[inside], space.anisotropy.metric
     domain = domains(centres, space.fault_surfaces())
     state = np.full(space.blocks.shape, EXTRAPOLATED)
@@ -50,15 +52,23 @@ def above_ground(blocks: Blocks, collars: np.ndarray, sites: np.ndarray) -> np.n
     return blocks.middles(2)[:, None, None] > ground.predict(columns).reshape(blocks.shape[1:])
 
 
-def _in_hull(blocks: Blocks, sites: np.ndarray) -> np.ndarray:
-    """Each sample is taken to fill a cell, so that even holes on one section have a hull."""
-    scaled = (sites - blocks.corner) / blocks.cell - 0.5
-    if len(scaled) > 1_000:
-        scaled = scaled[ConvexHull(scaled, qhull_options="QJ").vertices]
-    corners = scaled[:, None] + np.array(list(product((-0.501, 0.501), repeat=3)))
+def _in_hull(blocks: Blocks, sites: np.ndarray, half_sample: float) -> np.ndarray:
+    """The cells whose centres lie among the samples, which reach `half_sample` up and down."""
+    if len(sites) > 1_000:
+        sites = sites[ConvexHull(sites - blocks.corner, qhull_options="QJ").vertices]
+    ends = np.concatenate([sites + np.array([0, 0, way * half_sample]) for way in (-1, 1)])
+    corners = _a_cell_thick((ends - blocks.corner) / blocks.cell - 0.5) - _NUDGE
     layer, row, column = np.ogrid[tuple(map(slice, blocks.shape))]
     low, high = np.full(blocks.shape[1:], -np.inf), np.full(blocks.shape[1:], np.inf)
-    for east, north, up, offset in ConvexHull(corners.reshape(-1, 3), qhull_options="QJ").equations:
+    for east, north, up, offset in ConvexHull(corners, qhull_options="QJ").equations:
         limit = -(east * column[0] + north * row[0] + offset) / (up or 1e-12)
         low, high = (np.maximum(low, limit), high) if up < 0 else (low, np.minimum(high, limit))
     return (layer >= low) & (layer <= high)
+
+
+def _a_cell_thick(points: np.ndarray) -> np.ndarray:
+    """Points in cells, spread where they are thinner than one, as holes on a section are."""
+    axes = np.linalg.eigh(np.cov(points.T))[1]
+    lacking = (1 - np.ptp(points @ axes, axis=0)).clip(0)
+    shifts = np.array(list(product((-0.5, 0.5), repeat=3))) * lacking @ axes.T
+    return (points[:, None] + np.unique(shifts, axis=0)).reshape(-1, 3)
