@@ -23,6 +23,11 @@ SMOOTH = ("gaussian", "hole-effect")
 RESCUE_PRICE, ANISOTROPY_PRICE = 2.0, 1.0
 
 
+def is_nearly_singular(solver: Kriging, variogram: Variogram) -> bool:
+    """Whether the model holds some well to be all but fixed by the others."""
+    return bool(solver.leave_one_out()[1].min() < 1e-6 * variogram.partial_sill)
+
+
 class Judge:
     """Scores variograms on up to 400 of the points, whose `values` have no trend left."""
 
@@ -66,10 +71,7 @@ class Judge:
         return max((replace(variogram, nugget=float(nugget)) for nugget in nuggets), key=self.score)
 
     def is_unstable(self, variogram: Variogram) -> bool:
-        """Whether a smooth model holds some well to be all but fixed by the others."""
-        if variogram.model not in SMOOTH:
-            return False
-        return bool(self._solve(variogram).leave_one_out()[1].min() < 1e-6 * variogram.partial_sill)
+        return variogram.model in SMOOTH and is_nearly_singular(self._solve(variogram), variogram)
 
     def score(self, variogram: Variogram) -> float:
         """The restricted log likelihood at the best overall scale, which no estimate depends on."""

@@ -92,7 +92,7 @@ class Kriging:
     def leave_groups_out(self, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The same, when all the sites of a group, such as a drill hole, are left out together."""
         errors, variance = np.empty_like(self.weights), np.empty(len(group))
-        floor = 1e-12 * _squares(self._inverse_factor).max(initial=1e-200)
+        floor = 1e-12 / self._factor.diagonal().min() ** 2
         for label in np.unique(group):
             rows = np.flatnonzero(group == label)
             own, trend = self._inverse_factor.T[rows], self._leverage.T[rows]
@@ -115,9 +115,7 @@ class Kriging:
         count, compact = len(self.sites), self.covariance.is_compact
 
         def work(tile: np.ndarray) -> np.ndarray:
-            near = (
-                self.covariance.within_range(self.sites, tile) if compact else np.full(count, True)
-            )
+            near = self._near(tile, with_variance)
             covariances, columns = self.covariance(self.sites[near], tile), self.trend(tile).T
             estimate = covariances.T @ dual[:count][near] + columns.T @ dual[count:]
             if not with_variance:
@@ -132,6 +130,14 @@ class Kriging:
         size = int(np.clip((4 if compact else 1) * BLOCK // count, 256, 2048))
         width = dual.shape[1] + with_variance
         return by_tile(work, targets, size, width, self.covariance.dimensions)
+
+    def _near(self, tile: np.ndarray, with_variance: bool) -> np.ndarray:
+        """The sites to use on a tile. For a variance, most of them cost more than all."""
+        if self.covariance.is_compact:
+            near = self.covariance.within_range(self.sites, tile)
+            if not with_variance or near.mean() < 0.6:
+                return near
+        return np.full(len(self.sites), True)
 
     def _explained(self, covariances: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """The variance that the sites explain, less what the trend's uncertainty gives back."""

@@ -13,7 +13,7 @@ from isopach.geostat.cokriging import Secondary
 from isopach.geostat.covariance import Covariance
 from isopach.geostat.experimental import DIRECTIONS, Pairs
 from isopach.geostat.faults import Fault
-from isopach.geostat.judging import FEW_POINTS, Judge
+from isopach.geostat.judging import FEW_POINTS, SMOOTH, Judge, is_nearly_singular
 from isopach.geostat.kriger import Kriger
 from isopach.geostat.kriging import Kriging
 from isopach.geostat.system import System
@@ -92,8 +92,8 @@ class OrdinaryKriging(Kriger):
             return None
         variogram, rows = Variogram(self.model, **given), np.lexsort([y, *X.T])
         solver = Kriging(Covariance(variogram.structure), X[rows], y[rows], noise=variogram.nugget)
-        if solver.jitter or solver.leave_one_out()[1].min() < 1e-6 * variogram.partial_sill:
-            return None  # so nearly singular that a fit may have to steady it
+        if solver.jitter or (self.model in SMOOTH and is_nearly_singular(solver, variogram)):
+            return None  # a fit may have to steady it
         back = np.argsort(rows)
         found = [solver.leave_groups_out(fold[rows]) for fold in splits]
         return [(y - errors[back], np.sqrt(variance[back])) for errors, variance in found]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,7 @@ def scores(study: Study, tests: Iterable[tuple[Split, Samples, Prediction]]) -> 
     for split, tested, prediction in tests:
         for name, value in model.scores(tested, prediction, split).items():
             repeats[study.validation.prefix(split.protocol) + name].append(value)
-    return {name: _pooled(name, np.array(values)) for name, values in repeats.items()}
+    return {name: _pooled(name, values) for name, values in repeats.items()}
 
 
 def verdict(results: Results) -> dict[str, Any]:
@@ -89,7 +90,7 @@ def _tests(
         yield split, samples[split.tested], prediction
 
 
-def _pooled(name: str, repeats: np.ndarray) -> float:
+def _pooled(name: str, repeats: list[float]) -> float:
     """The mean over the repeats; but an RMSE stays the root of its MSE."""
     rooted = name.split("_")[-1] == "rmse" and len(repeats) > 1
-    return float(np.mean(repeats**2) ** 0.5 if rooted else np.mean(repeats))
+    return fmean(each**2 for each in repeats) ** 0.5 if rooted else fmean(repeats)

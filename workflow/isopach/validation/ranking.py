@@ -8,6 +8,7 @@ errors of one fold come from one fit, so the same is done by fold, and the wider
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy.special import stdtrit
@@ -32,15 +33,15 @@ class Measure:
     of: Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
-def _subsets(batch: np.ndarray) -> np.ndarray:
+@cache
+def _subsets(count: int) -> np.ndarray:
     """A row of 0s and 1s for each non-empty subset of the batches. The last holds them all."""
-    count = batch.max() + 1
     return (np.arange(1, 2**count)[:, None] >> np.arange(count) & 1).astype(float)
 
 
 def _means(loss: np.ndarray, weight: np.ndarray, batch: np.ndarray) -> np.ndarray:
-    total, mass = (_subsets(batch) @ np.bincount(batch, each) for each in (weight * loss, weight))
-    return total / mass
+    total, mass = np.bincount(batch, weight * loss), np.bincount(batch, weight)
+    return _subsets(len(mass)) @ total / (_subsets(len(mass)) @ mass)
 
 
 def _medians(loss: np.ndarray, weight: np.ndarray, batch: np.ndarray) -> np.ndarray:
@@ -48,7 +49,7 @@ def _medians(loss: np.ndarray, weight: np.ndarray, batch: np.ndarray) -> np.ndar
     levels = levels[:: -(len(levels) // 4_000 + 1)][::-1]  # fine enough, and memory stays bounded
     mass = np.zeros((batch.max() + 1, len(levels)))
     np.add.at(mass, (batch, np.searchsorted(levels, loss)), weight)
-    below = _subsets(batch) @ mass.cumsum(axis=1)
+    below = _subsets(len(mass)) @ mass.cumsum(axis=1)
     return levels[(below >= below[:, -1:] / 2).argmax(axis=1)]
 
 

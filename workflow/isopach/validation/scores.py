@@ -24,17 +24,10 @@ def regression_scores(samples: Samples, prediction: Prediction, split: Split) ->
     """Scores of numeric targets. Bias is predicted less observed."""
     error = (prediction.mean - samples.target).reshape(len(samples), -1)
     std = spread_of(samples, prediction, split).reshape(error.shape)
-    per_row = {
-        "mae": abs(error),
-        "mse": error**2,
-        "bias": error,
-        "crps": _crps(error, std),
-        "coverage": np.where(np.isnan(std), np.nan, abs(error) <= ndtri(0.5 + LEVEL / 2) * std),
-    }
+    covered = np.where(np.isnan(std), np.nan, abs(error) <= ndtri(0.5 + LEVEL / 2) * std)
+    per_row = np.mean([abs(error), error**2, error, _crps(error, std), covered], axis=2)
     weight = split.weight[split.tested]
-    mae, mse, bias, crps, coverage = (
-        float(np.average(values.mean(axis=1), weights=weight)) for values in per_row.values()
-    )
+    mae, mse, bias, crps, coverage = (per_row @ weight / weight.sum()).tolist()
     scores = {"mae": mae, "mse": mse, "rmse": mse**0.5}
     return scores | {"bias": bias, "crps": crps, "coverage": coverage}
 
