@@ -81,6 +81,11 @@ def standings(*rows):
     return [Standing(name, score, score - rows[0][1], low, 9) for name, score, low in rows]
 
 
+def test_groups_go_by_the_name_that_they_are_given():
+    rankings = {"group": standings(("ok", 5, 0), ("idw", 9, 2))}
+    assert "of whole wells." in verdict(rankings, "group", "RMSE", groups="wells")["sentences"][0]
+
+
 def test_a_tie_names_no_winner_and_warns_of_the_floor():
     rows = standings(("ok", 5, 0), ("mean", 6, -1), ("idw", 9, 2))
     told = verdict({"knndm": rows}, "knndm", "RMSE", floors=["mean"], tuned_once=True)

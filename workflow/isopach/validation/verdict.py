@@ -20,6 +20,11 @@ _MOST_NAMED = 6
 _NOTABLE = 0.1  # two protocols' scores of one method disagree if this far apart
 
 
+def protocol_names(groups: str) -> dict[str, str]:
+    """Each protocol in words, where the groups are such as "wells"."""
+    return PROTOCOLS | {"group": f"folds of whole {groups}"}
+
+
 def verdict(
     rankings: Mapping[str, Sequence[Standing]],
     leading: str,
@@ -27,10 +32,11 @@ def verdict(
     *,
     floors: Sequence[str] = (),
     tuned_once: bool = False,
+    groups: str = "groups",
 ) -> dict[str, Any]:
     """The content of verdict.json. `floors` are the methods that ignore their inputs."""
-    standings = rankings[leading]
-    sentences = list(_outcome(standings, measure, PROTOCOLS[leading]))
+    standings, names = rankings[leading], protocol_names(groups)
+    sentences = list(_outcome(standings, measure, names[leading]))
     if len(standings) > 1 and {standings[0].method, *tied(standings)} & set(floors):
         sentences.append(
             f"On these tests even the best method does not clearly beat a constant "
@@ -38,7 +44,7 @@ def verdict(
         )
     for protocol, other in rankings.items():
         if protocol != leading:
-            sentences += _second_opinion(standings, other, measure, protocol, leading)
+            sentences += _second_opinion(standings, other, measure, names[protocol], leading)
     if tuned_once:
         sentences.append(
             "These scores are optimistic: with 'tuning: once', variograms and tuned settings "
@@ -97,10 +103,10 @@ def _second_opinion(
     standings: Sequence[Standing],
     other: Sequence[Standing],
     measure: str,
-    protocol: str,
+    tests: str,
     leading: str,
 ) -> Iterator[str]:
-    best, tests = standings[0], PROTOCOLS[protocol]
+    best = standings[0]
     there = next(each for each in other if each.method == best.method)
     first, opening = other[0].method, tests[0].upper() + tests[1:]
     if there.worse:
