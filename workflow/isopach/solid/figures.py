@@ -36,7 +36,7 @@ def draw_method(results: Results[SolidStudy], entry: str) -> None:
     rows = [(name, _shown(arrays), None) for name, arrays in models.items()]
     doubts = _doubts(space, models[entry]) if len(models) == 1 else {}
     bars = [
-        (ScalarMappable(Normalize(np.nanmin(cells), np.nanmax(cells) + 1e-9), colours), name)
+        (ScalarMappable(Normalize(0, np.nanmax(cells)), colours), name)
         for (name, cells), colours in zip(doubts.items(), ("Purples", "Oranges"), strict=False)
     ]
     rows += [(name, doubts[name], scale) for scale, name in bars]  # type: ignore[misc]
@@ -49,7 +49,7 @@ def draw_method(results: Results[SolidStudy], entry: str) -> None:
 
 def draw_comparison(results: Results[SolidStudy]) -> None:
     study, space = results.study, Space(**results.dataset.about)
-    models = {label: _shown(_read(results, label)) for label in study.modelled()}
+    models = {label: _shown(_read(results, label)) for label in study.mapped()}
     if study.synthetic:
         truth = synthetic.true_units(study.synthetic, space.blocks.centres(), space.units)
         models = {"The true body": truth.reshape(space.blocks.shape)} | models
@@ -69,8 +69,11 @@ def _shown(arrays: dict[str, np.ndarray]) -> np.ndarray:
 
 
 def _doubts(space: Space, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """The arrays of uncertainty, but for any that is the same everywhere."""
     doubts = {}
     if not space.cutoffs:
         shares = [arrays[probability_name(name)] for name in space.units]
         doubts["Chance of another unit"] = 1 - np.max(shares, axis=0)
-    return doubts | ({"Spread": arrays["std"]} if "std" in arrays else {})
+    if "std" in arrays:
+        doubts["Standard deviation"] = arrays["std"]
+    return {name: cells for name, cells in doubts.items() if np.nanmin(cells) < np.nanmax(cells)}

@@ -17,12 +17,12 @@ def sections(results: Results[SolidStudy]) -> list[Section]:
 def _models(results: Results[SolidStudy], space: Space) -> Section:
     return Section(
         "Models",
-        "Holes near each section are drawn on it. ParaView opens the block models in blocks/ and "
-        "the closed meshes in meshes/.",
+        "Holes near each section are projected onto it, so their contacts may miss the model's. "
+        "ParaView opens the block models in blocks/ and the closed meshes in meshes/.",
         Bullets(_cautions(space)),
         Picture("sections"),
         Picture("bodies"),
-        *(Picture(f"model-{label}") for label in results.study.modelled()),
+        *(Picture(f"model-{label}") for label in results.study.mapped()),
     )
 
 
@@ -40,7 +40,8 @@ def _cautions(space: Space) -> list[str]:
         if faults
         else "Faults: none is given, so any offset is smeared between the holes.",
         "Extrapolation: pale cells lie outside the samples' hull, or further from a sample of "
-        f"their domain than {reach[0]}, {reach[1]} and {reach[2]} along the three axes.",
+        f"their domain than {reach[0]}, {reach[1]} and {reach[2]} along the three axes. Where "
+        "uncertainty is drawn, a thin line bounds them.",
     ]
 
 
@@ -57,7 +58,7 @@ def _volumes(results: Results[SolidStudy], space: Space) -> Section:
             " A volume counts the cells in which a unit is the likeliest, which slights thin and "
             "rare units; the expected volume sums its probabilities."
         )
-    first = table["Method"].isin(results.study.modelled()[:2])
+    first = table["Method"].isin(results.study.mapped()[:2])
     return Section(
         "Volumes",
         Table(table[first], caption),
@@ -72,6 +73,7 @@ def _fits(results: Results[SolidStudy], space: Space) -> Section:
         "How the methods fit",
         "A logged contact is found if the model, without that hole, has the same two units in the "
         f"same order somewhere down it. {space.labelled('Contact error')} is the mean distance "
-        "along the hole, over those found; read the two together.",
+        "along the hole between the logged and the modelled contact. It covers only those found, "
+        "so read it beside their share.",
         Picture("confusion"),
     )

@@ -69,12 +69,19 @@ class Sections:
         cells: np.ndarray,
         scale: ScalarMappable | None = None,
     ) -> None:
-        """A cut through an array of cells; on another `scale` than the data's, holes are plain."""
+        """A cut through an array of cells. Given a `scale`, they are an uncertainty.
+
+        Pale would then read as certain, so a line bounds the extrapolated cells instead.
+        """
         blocks, state = self.space.blocks, cut.of(self.support)
         colours = (scale or self.scale).to_rgba(np.nan_to_num(cut.of(cells)))
-        colours[..., 3] = np.select([state == SUPPORTED, state == EXTRAPOLATED], [1, 0.3])
+        pale = 1 if scale else 0.3
+        colours[..., 3] = np.select([state == SUPPORTED, state == EXTRAPOLATED], [1, pale])
         extent = tuple(edge for axis in cut.axes for edge in blocks.edges(axis)[[0, -1]])
         panel.imshow(colours, origin="lower", extent=extent, interpolation="nearest", aspect="auto")
+        if scale and min(state.shape) > 1 and state.min() < state.max() == SUPPORTED:
+            x, y = map(blocks.middles, cut.axes)
+            panel.contour(x, y, state == SUPPORTED, [0.5], colors=INK, linewidths=0.4)
         for fault in self.faults:
             self._draw_fault(panel, cut, fault)
         position = blocks.middles(cut.normal)[cut.index]

@@ -1,6 +1,6 @@
 """A study of a solid: its methods, its settings, and the jobs that it adds to the road."""
 
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, ValidationInfo, model_validator
 
@@ -9,6 +9,9 @@ from isopach.study import layout
 from isopach.study.methods import SUPPLIED, Method
 from isopach.study.study import Study, Task
 from isopach.study.validation import Protocol, Validation
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _KRIGED, _LEARNED = "isopach.geostat.implicit", "isopach.learners.solid"
 UNIT_METHODS = {
@@ -101,10 +104,12 @@ class SolidStudy(Study):
     def of_units(self) -> bool:
         return not (self.data and self.data.value)
 
-    def modelled(self) -> list[str]:
-        """The entries whose models are worth drawing: a uniform one only if there is no other."""
-        flat = [key for key, entry in self.methods.items() if entry.method in ("majority", "mean")]
-        return [label for label in self.methods if label not in flat] or flat
+    @classmethod
+    def variants(cls) -> dict[str, type[Study]]:
+        return {"data.value": ValueStudy}
+
+    def groups(self, points: "pd.DataFrame") -> str:
+        return "holes" if points["depth"].notna().any() else "patches of ground"
 
     def ingest_settings(self) -> dict[str, Any]:
         seed = self.seed if self.synthetic else None
@@ -126,7 +131,7 @@ class SolidStudy(Study):
                 figures={"data": "The samples, seen from the south, from the east and from above."},
             )
         }
-        for label in self.modelled():
+        for label in self.mapped():
             title = self.METHODS[self.methods[label].method].title
             varied = " Each further row changes one setting." * (len(self.labels(label)) > 1)
             tasks[f"figures_of_{label}"] = Task(
@@ -138,8 +143,8 @@ class SolidStudy(Study):
         return tasks
 
     def _comparison_tasks(self) -> dict[str, Task]:
-        labels, modelled = self.labels(), self.modelled()
-        blocks = tuple(map(blocks_path, modelled))
+        labels, mapped = self.labels(), self.mapped()
+        blocks = tuple(map(blocks_path, mapped))
         chart = (
             {"confusion": "Of each logged unit's samples, the percentage given to each unit."}
             if self.of_units
@@ -156,7 +161,7 @@ class SolidStudy(Study):
                 "isopach.solid.figures:draw_comparison",
                 inputs=blocks,
                 figures={"sections": "One section through every model."},
-                settings=(modelled, self.synthetic),
+                settings=(mapped, self.synthetic),
             ),
             "figures_bodies": Task(
                 "isopach.solid.view:draw_bodies",
@@ -164,7 +169,7 @@ class SolidStudy(Study):
                 figures={
                     "bodies": "The best method's bodies, from the south-east, with the holes."
                 },
-                settings=modelled,
+                settings=mapped,
             ),
             "figures_validation": Task(
                 "isopach.solid.charts:" + ("draw_confusion" if self.of_units else "draw_fits"),

@@ -25,7 +25,7 @@ def best_label(results: Results[SolidStudy]) -> str:
     """Of the entries that are drawn, the one with the best score under the leading protocol."""
     study = results.study
     column = study.validation.prefix(study.validation.leading) + study.SCORES[0]
-    return results.comparison.set_index("method")[column][study.modelled()].idxmin()
+    return results.comparison.set_index("method")[column][study.mapped()].idxmin()
 
 
 def draw_bodies(results: Results[SolidStudy]) -> None:

@@ -38,17 +38,30 @@ def reference(kinds: dict[str, type[Study]]) -> str:
     described: dict[str, str] = {}
     for name, kind in kinds.items():
         own = [row for row in _rows(kind) if row not in shared and not row.startswith("| `kind`")]
-        defaults = ", ".join(f"`{method}`" for method in kind.DEFAULT_METHODS)
-        page.append(_section(f"## `kind: {name}`\n\nDefault methods: {defaults}.", own))
-        for label, method in kind.METHODS.items():
-            title, first = f"### `{label}`: {method.title}", f"`{label}` of `kind: {name}`"
-            model = settings_model(method.estimator, kind.SUPPLIED)
-            if described.setdefault(method.estimator, first) == first:
-                page.append(_section(title, _rows(model, defaults=method.defaults)))
-            else:
-                but = f" Its own defaults: `{json.dumps(method.defaults)}`." * bool(method.defaults)
-                page.append(f"{title}\n\nAs {described[method.estimator]}.{but}\n")
+        page.append(_section(_opening(f"`kind: {name}`", kind), own))
+        page += _methods(f"`kind: {name}`", kind, described)
+        for key, variant in kind.variants().items():
+            title = f"`kind: {name}` with `{key}`"
+            page.append(f"{_opening(title, variant)} Its keys are those above.\n")
+            page += _methods(title, variant, described)
     return "\n".join(page)
+
+
+def _opening(title: str, kind: type[Study]) -> str:
+    defaults = ", ".join(f"`{method}`" for method in kind.DEFAULT_METHODS)
+    return f"## {title}\n\nDefault methods: {defaults}."
+
+
+def _methods(name: str, kind: type[Study], described: dict[str, str]) -> Iterator[str]:
+    """A section for each method. `described` gathers where each estimator first appears."""
+    for label, method in kind.METHODS.items():
+        title, here = f"### `{label}`: {method.title}", f"`{label}` of {name}"
+        rows = list(_rows(settings_model(method.estimator, kind.SUPPLIED), "", method.defaults))
+        if described.setdefault(method.estimator, here) == here or not rows:
+            yield _section(title, rows)
+        else:
+            but = f" Its own defaults: `{json.dumps(method.defaults)}`." * bool(method.defaults)
+            yield f"{title}\n\nAs {described[method.estimator]}.{but}\n"
 
 
 def _section(title: str, rows: Any) -> str:

@@ -39,6 +39,10 @@ class Results(Generic[Kind]):
     def comparison(self) -> pd.DataFrame:
         return read_frame(self.folder / layout.COMPARISON, ["method"])
 
+    @cached_property
+    def groups(self) -> str:
+        return self.study.groups(self.dataset.points)
+
     def splits_of(self, protocol: str) -> list[Split]:
         return [split for split in self.splits if split.protocol == protocol]
 

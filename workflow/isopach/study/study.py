@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -10,6 +10,11 @@ from isopach.errors import InputError, suggest
 from isopach.study.methods import SUPPLIED, Candidate, Entry, Label, Method, expand
 from isopach.study.settings import Settings
 from isopach.study.validation import Validation
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FLOORS = ("mean", "majority")  # the methods that ignore their inputs
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,11 @@ class Study(Settings):
     notebooks: bool = True
     """Whether to run each step's notebook."""
 
+    @classmethod
+    def variants(cls) -> dict[str, type["Study"]]:
+        """What this kind becomes, with other methods, by the key that makes it so."""
+        return {}
+
     @field_validator("methods", mode="before")
     @classmethod
     def _spell_out(cls, given: Any) -> Any:
@@ -111,6 +121,19 @@ class Study(Settings):
 
     def labels(self, entry: str | None = None) -> list[str]:
         return [candidate.label for candidate in self.candidates(entry)]
+
+    def entries(self, *methods: str) -> list[str]:
+        """The labels of the entries that use any of these methods."""
+        return [label for label, entry in self.methods.items() if entry.method in methods]
+
+    def mapped(self) -> list[str]:
+        """The entries whose maps or models are worth drawing: a floor only if there is no other."""
+        flat = self.entries(*FLOORS)
+        return [label for label in self.methods if label not in flat] or flat
+
+    def groups(self, points: "pd.DataFrame") -> str:
+        """What the protocol `group` leaves out, in the user's word."""
+        return "groups"
 
     def captions(self) -> dict[str, str]:
         """Every figure's caption, by name."""

@@ -109,10 +109,6 @@ class SurfaceStudy(Study):
         """The label of the entry that is simulated."""
         return (self.simulation and self.simulation.method) or next(iter(self.krigers()), "")
 
-    def entries(self, *methods: str) -> list[str]:
-        """The labels of the entries that use any of these methods."""
-        return [label for label, entry in self.methods.items() if entry.method in methods]
-
     def ingest_settings(self) -> dict[str, Any]:
         drawn = self.data is None or self.data.sample
         checked = self.export.wells, self.export.earlier, self.export.interval
@@ -151,8 +147,8 @@ class SurfaceStudy(Study):
                 "isopach.surface.charts:draw_variogram",
                 inputs=(VARIOGRAM, *map(layout.fit, self.entries("auto")[:1])),
                 figures={
-                    "variogram": "Experimental variograms in four directions, with the number of "
-                    "pairs in each class, and the fitted models."
+                    "variogram": "Experimental variograms in four directions, and the fitted "
+                    "models. The small figures count the pairs of points in each class."
                 },
             ),
         }
@@ -193,7 +189,7 @@ class SurfaceStudy(Study):
         if len(self.with_uncertainty()) > 1:
             maps["uncertainty"] = "The standard deviation of a new measurement, on one scale."
         if len(self.mapped()) > 1:
-            maps["differences"] = f"Each map less that of {self.mapped()[0]}."
+            maps["differences"] = f"Each map minus the map of {self.mapped()[0]}."
         return {
             "figures_maps": Task(
                 "isopach.surface.figures:draw_comparison",
@@ -208,11 +204,6 @@ class SurfaceStudy(Study):
                 settings=labels,
             ),
         }
-
-    def mapped(self) -> list[str]:
-        """The entries whose maps are worth drawing: a flat map only if there is no other."""
-        flat = self.entries("mean")
-        return [label for label in self.methods if label not in flat] or flat
 
     def with_uncertainty(self) -> list[str]:
         """The entries whose maps have a standard deviation."""
