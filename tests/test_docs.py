@@ -12,6 +12,9 @@ import yaml
 from isopach.cli.main import parse
 from isopach.home import HOME, PACKAGE
 from isopach.kinds import load_study
+from isopach.solid.settings import UNIT_METHODS, VALUE_METHODS
+from isopach.sweep.scenarios import expand
+from isopach.sweep.settings import load_sweep
 
 PAGES = [HOME / "README.md", *sorted(HOME.glob("docs/*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
@@ -35,15 +38,19 @@ def test_python_runs(page, tmp_path, monkeypatch):
 
 
 @pages_with("yaml")
-def test_studies_are_valid(page, tmp_path):
+def test_studies_and_sweeps_are_valid(page, tmp_path):
+    path = tmp_path / "page.yaml"
     (tmp_path / "wells").mkdir()
     (tmp_path / "wells" / "a.las").touch()  # for a pattern to match
     for text in blocks(page, "yaml"):
         given = yaml.safe_load(text)
-        if "vary" not in given:  # a sweep; tests/sweep reads those
+        if "vary" in given:
+            path.write_text(text)
+            assert len(expand(load_sweep(path), path).scenarios) > 1
+        else:
             whole = given if {"data", "kind"} & set(given) else {"synthetic": {}} | given
-            (tmp_path / "page.yaml").write_text(yaml.safe_dump(whole))
-            load_study(tmp_path / "page.yaml")
+            path.write_text(yaml.safe_dump(whole))
+            load_study(path)
 
 
 def test_commands_are_valid():
@@ -55,6 +62,23 @@ def test_commands_are_valid():
 
 
 @each_page
+def test_no_command_escapes_in_an_indented_block(page):
+    assert re.findall(r"^ {4}(?:isopach|make|snakemake)\b.*", page.read_text("utf-8"), re.M) == []
+
+
+@each_page
+def test_make_knows_its_words(page):
+    shipped = (path.stem for path in HOME.glob("config/*.yaml"))
+    topics = (path.stem.removeprefix("bench_") for path in HOME.glob("tests/benchmarks/bench_*.py"))
+    known = {*re.findall(r"^([\w-]+):", (HOME / "Makefile").read_text(), re.MULTILINE)}
+    known |= {f"STUDY={name}" for name in shipped} | {f"BENCH={name}" for name in topics}
+    commands = re.findall(r"`make\s([^`]+)`", page.read_text("utf-8"))
+    commands += re.findall(r"^make (.*)", "".join(blocks(page, "sh")), re.MULTILINE)
+    words = [word for command in commands for word in shlex.split(command, comments=True)]
+    assert [word for word in words if word not in known] == []
+
+
+@each_page
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
@@ -63,6 +87,8 @@ def test_links_lead_to_files(page):
 def test_the_settings_page_is_current(isopach):
     page = (HOME / "docs" / "settings.md").read_text("utf-8")
     assert page == isopach("settings").stdout, "run: isopach settings > docs/settings.md"
+    for label, method in *UNIT_METHODS.items(), *VALUE_METHODS.items():
+        assert f"### `{label}`: {method.title}\n" in page
 
 
 def test_a_method_is_one_file_and_one_line(tmp_path, isopach):
