@@ -13,6 +13,7 @@ data:
   # The paper says UTM zone 34N, but Bjelovar lies in zone 33: set `crs` once you have seen the file.
   length_unit: m
   quantity: Thickness
+  direction: ""  # a thickness has none, though the column is called depth
   unit: m
 lower_bound: 0
 grid:

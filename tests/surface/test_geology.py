@@ -12,6 +12,7 @@ from sklearn.linear_model import LinearRegression
 from isopach.cli.map import add_arguments, study_of
 from isopach.errors import InputError
 from isopach.files.grid import Grid
+from isopach.files.plain import write_json
 from isopach.files.rasters import read_raster, write_raster
 from isopach.geostat.ordinary import OrdinaryKriging
 from isopach.home import HOME
@@ -21,7 +22,7 @@ from isopach.steps.folds import splits
 from isopach.steps.plan import plan
 from isopach.study.loading import complete
 from isopach.study.results import Results
-from isopach.surface import model, synthetic_faults
+from isopach.surface import geology_page, model, synthetic_faults
 from isopach.surface.ingest import ingest
 from isopach.validation.loop import cross_validate, fit
 
@@ -131,6 +132,18 @@ def test_the_report_tells_throws_biases_and_suspects_by_name(study, tmp_path):
     page = (folder / "report.html").read_text("utf-8")
     assert "&lt;b&gt;A" in page and "<b>A" not in page and "m is nugget" in page
     assert "[value]" not in page and "[length]" not in page
+
+
+def test_the_report_tells_how_a_secondary_variable_correlates(study, tmp_path):
+    wells = scattered(30, depth=lambda x, y: 1000 + 50 * ripples(x / 3, y / 3))
+    survey = scattered(60, 1, gravity=lambda x, y: -ripples(x / 3, y / 3))
+    results = run(study(wells, secondary={"gravity": survey}), tmp_path)
+    learned = fitted(results.study).describe()
+    write_json(results.folder / "fits/ok.json", {"learned": learned})
+    (section,) = geology_page.sections(results)
+    table = section.blocks[-1].frame
+    main = table["Sill of the surface"].str.replace(",", "").astype(float).idxmax()
+    assert -1 <= table["Correlation with gravity"][main] < -0.9
 
 
 def test_inverse_distance_does_not_look_across_a_fault(study):

@@ -12,9 +12,9 @@ from isopach.log.model import correlation
 from isopach.log.settings import STATISTICS
 from isopach.log.statistics import ALL, statistics, synthetic, withheld, within
 from isopach.report.charts import cross_plot
-from isopach.report.figures import BLUE, INK, ORANGE, legend_above, panels, save
-from isopach.report.tables import heading
+from isopach.report.figures import BLUE, INK, ORANGE, legend_above, note_above, panels, save
 from isopach.study.results import Results
+from isopach.validation.verdict import protocol_names
 from isopach.wireline.axes import in_decades
 from isopach.wireline.export import delivered
 from isopach.wireline.field import Curve, Field
@@ -31,8 +31,9 @@ def draw_fits(results: Results) -> None:
     pairs = list(product(protocols, study.methods))
     figure, axes = panels(len(pairs), across=min(len(study.methods), 6), share=True)
     for panel, (protocol, method) in zip(axes, pairs, strict=True):
-        title = f"{method}, {heading(protocol, capital=False)}"
-        _cross_plot(panel, withheld(results, method, protocol), title, target)
+        _cross_plot(panel, withheld(results, method, protocol), f"{method}, {protocol}", target)
+    names = protocol_names(results.groups)
+    note_above(figure, "; ".join(f"{protocol}: {names[protocol]}" for protocol in protocols))
     _save_cross_plots(results, "observed-predicted", figure, target)
 
     tested, filled = withheld(results, label), synthetic(results, label)

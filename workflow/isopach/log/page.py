@@ -50,7 +50,7 @@ def _networks(results: Results[LogStudy], field: Field) -> pd.DataFrame:
         {
             "Method": label,
             "Interval": names[each["interval"]],
-            "Units": "-".join(map(str, each["widths"])),
+            "Layer sizes": "-".join(map(str, each["widths"])),
             "Activation": each["activation"],
         }
         for label in results.study.labels()

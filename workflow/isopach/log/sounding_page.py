@@ -57,7 +57,7 @@ def _row(check: dict[str, Any]) -> dict[str, Any]:
         "Well": check["well"],
         "Top (m)": check["top"],
         "Base (m)": check["base"],
-        "Predicted": f"{check['predicted']:.0%}",
+        "Share predicted": f"{check['predicted']:.0%}",
         "RMS with the log": check["with_log"]["rms"],
         "RMS of Occam's model": check["occam"]["rms"],
         "Conductance of the log (S)": check["with_log"]["conductance"],

@@ -41,6 +41,14 @@ def table_paths(at: int) -> tuple[str, ...]:
     return tuple(f"mt/{at + 1}-{name}.csv" for name in ("log-layers", "models", "response"))
 
 
+def _caption(station: Station) -> str:
+    return (
+        f"The {'' if station.file else 'synthetic '}sounding at {station.well}. "
+        "Violet: the log's layers, held fixed while the ground above and below them is fitted. "
+        "Green: Occam's smoothest model, started from that one."
+    )
+
+
 def sounding_tasks(study: WirelineStudy, stations: Sequence[Station]) -> dict[str, Task]:
     """Reading is a job of its own, so that a mistake in a sounding shows before the fits end."""
     if not stations:
@@ -49,14 +57,7 @@ def sounding_tasks(study: WirelineStudy, stations: Sequence[Station]) -> dict[st
     check = study.delivery(
         "isopach.log.sounding_check:run",
         outputs=(CHECK, *(path for at in numbers for path in table_paths(at))),
-        figures={
-            figure_name(
-                at
-            ): f"The {'' if station.file else 'synthetic '}sounding at {station.well}. "
-            "Violet: the log's layers, held fixed while the ground above and below them is fitted. "
-            "Green: Occam's smoothest model, started from that one."
-            for at, station in enumerate(stations)
-        },
+        figures={figure_name(at): _caption(station) for at, station in enumerate(stations)},
     )
     return {
         "soundings": Task(

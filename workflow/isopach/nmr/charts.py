@@ -54,10 +54,11 @@ def _draw_samples(results: Results, scores: pd.DataFrame) -> None:
         )
         for at, (label, (_, predicted)) in enumerate(tests.items()):
             panel.plot(field.positions, predicted[row], label=label, lw=0.7 if at else 1.8)
-        depth, r2 = scores[["depth", "r2"]].iloc[row]
-        where = f"{depth / METRES[field.depth_unit]:,.1f} {field.depth_unit}"
-        panel.set(title=f"{where}: R² = {r2:z.2f}", xlabel=field.axis_label, ylim=(0, None))
-        panel.set_ylabel(field.amplitude_label)
+        well, depth, r2 = scores[["well", "depth", "r2"]].iloc[row]
+        where = f"{well[:14]}, " * (len(field.wells) > 1)
+        where += f"{depth / METRES[field.depth_unit]:,.1f} {field.depth_unit}"
+        panel.set_title(f"{where}: R² = {r2:z.2f}", size=8)
+        panel.set(xlabel=field.axis_label, ylabel=field.amplitude_label, ylim=(0, None))
         panel.locator_params(nbins=4)
         if field.times:
             in_decades(panel.xaxis)

@@ -21,7 +21,7 @@ def draw_data(results: Results) -> None:
     field, points = NmrField(**results.dataset.about), results.dataset.points
     well, inputs = points["well"].mode()[0], field.inputs[: MOST_TRACKS - 1]
     rows = points[points["well"] == well]
-    tracks = Tracks(len(inputs) + 1, rows["depth"], field.depth_unit, field.intervals, width=1.2)
+    tracks = Tracks(len(inputs) + 1, rows["depth"], field.depth_unit, field.intervals)
     for panel, curve in zip(tracks.panels, inputs, strict=False):
         tracks.shade(panel, rows)
         tracks.curve(panel, rows["depth"], curve.scaled(rows[curve.name]), color=INK)

@@ -15,8 +15,8 @@ def sections(results: Results[NmrStudy]) -> list[Section]:
 def _distributions(results: Results[NmrStudy]) -> Section:
     return Section(
         "The synthetic distributions",
-        f"The files in las/ hold the measured curves, and each bin from {delivered(results)} under "
-        "its name and _SYN. Every method's bins are in curves/.",
+        f"The files in las/ hold the measured curves, and the bins that {delivered(results)} "
+        "predicts, whose names end in _SYN. Every method's bins are in curves/.",
         Picture("tracks"),
         Picture("sample-depths"),
     )
@@ -27,8 +27,10 @@ def _fits(results: Results[NmrStudy]) -> Section:
     networks = pd.DataFrame(
         {
             "Method": label,
-            "Units": "-".join(map(str, each["widths"])),
-            "Median R² of the Gaussians alone": each.get("gaussians_r2", float("nan")),
+            "Layer sizes": "-".join(map(str, each["widths"])),
+            "Median R² of Gaussians fitted to the measured bins": each.get(
+                "gaussians_r2", float("nan")
+            ),
         }
         for label, each in learned.items()
         if "widths" in each

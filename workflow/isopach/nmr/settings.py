@@ -92,8 +92,8 @@ class NmrStudy(WirelineStudy):
                 "isopach.nmr.charts:draw_fits",
                 outputs=(DEPTH_SCORES,),
                 figures={
-                    "sample-depths": "Withheld depths, evenly spaced from the delivered method's "
-                    "poorer R² to its better. The measured distribution is shaded.",
+                    "sample-depths": "Withheld depths, from the delivered method's poor fits to "
+                    "its good ones at even steps of rank. The measured distribution is shaded.",
                     "histograms": "R² and NRMSE over the bins of each withheld depth, with their "
                     "medians. Values beyond an axis are counted in its last class.",
                 },

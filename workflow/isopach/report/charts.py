@@ -3,7 +3,9 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from isopach.report.figures import BLUE, GREY, ORANGE
+from isopach.report.figures import BLUE, GREY, ORANGE, note_above, panels, save
+from isopach.study.results import Results
+from isopach.validation.verdict import protocol_names
 
 _MOST_DOTS = 5_000
 
@@ -20,6 +22,18 @@ def cross_plot(axes: Axes, observed: np.ndarray, predicted: np.ndarray) -> None:
     axes.plot(observed[shown], predicted[shown], "o", ms=size, mew=0, alpha=0.6, color=BLUE)
     axes.axline((observed[0], observed[0]), slope=1, color=GREY, lw=0.8, zorder=1)
     axes.locator_params(nbins=4)
+
+
+def draw_observed_predicted(results: Results, labels: tuple[str, str]) -> None:
+    """A cross-plot of each entry's `value`s under the first protocol, with these axis labels."""
+    split, entries = results.splits[0], results.study.methods
+    observed = results.dataset.points["value"].to_numpy(float)[split.tested]
+    figure, axes = panels(len(entries), share=True)
+    for panel, label in zip(axes, entries, strict=True):
+        cross_plot(panel, observed, results.predictions(label)[0].mean)
+        panel.set(title=label, xlabel=labels[0], ylabel=labels[1])
+    note_above(figure, f"On {protocol_names(results.groups)[split.protocol]}")
+    save(results, "observed-predicted", figure)
 
 
 def training_curves(axes: Axes, history: dict[str, list[float]]) -> None:

@@ -11,7 +11,7 @@ from isopach.report.charts import thinned
 from isopach.report.figures import BLUE, GREY, INK, panels, save
 from isopach.study import layout
 from isopach.study.results import Results
-from isopach.validation.verdict import PROTOCOLS
+from isopach.validation.verdict import protocol_names
 
 
 def draw_ranking(results: Results) -> None:
@@ -30,7 +30,8 @@ def draw_ranking(results: Results) -> None:
         for axes, rows in zip(row, rankings.values(), strict=True)
     ]
     for axes, protocol in zip(row, rankings, strict=True):
-        axes.set_title(_title(protocol) + ", leading" * (protocol == verdict["protocol"]))
+        decides = protocol == verdict["protocol"] and len(rankings) > 1
+        axes.set_title(_title(results, protocol) + ": the verdict" * decides)
         axes.set_xlabel(f"{verdict['measure']}, as a multiple of the lowest")
     most = float(np.clip(max(ratios), 1.05, 1e6))
     ticks = [1, 1.1, 1.25, 1.5] if most < 1.5 else [1, 1.5, 2, 3, 5] if most < 5 else [1, 2, 5, 10]
@@ -72,17 +73,18 @@ def draw_folds(results: Results, location: np.ndarray, sites: np.ndarray) -> Non
         axes.plot(*plan[shown].T, ".", ms=1, color=GREY, zorder=0)
         x, y = plan[rows].T
         axes.scatter(x, y, size * weight, split.fold[rows] % 10, cmap="tab10", vmax=9.5)
-        axes.set(title=_title(protocol), xticks=[], yticks=[])
+        axes.set(title=_title(results, protocol), xticks=[], yticks=[])
         axes.set_aspect("equal", "datalim")
         axes.set_axis_off()
         if split.fold.max() < 20:  # each fold costs a search tree
             distance = distance_to_training(location, split.fold)[rows]
-            chart.ecdf(distance, weight, label=_title(protocol))
+            chart.ecdf(distance, weight, label=_title(results, protocol))
     chart.set(xlabel="Distance to the nearest training point", ylabel="Share that is nearer")
     chart.set_xlim(0, 1.4 * chart.get_xlim()[1])  # room for the legend
     chart.legend(loc="lower right", fontsize=7)
     save(results, "folds", figure)
 
 
-def _title(protocol: str) -> str:
-    return PROTOCOLS[protocol][0].upper() + PROTOCOLS[protocol][1:]
+def _title(results: Results, protocol: str) -> str:
+    name = protocol_names(results.groups)[protocol]
+    return name[0].upper() + name[1:]

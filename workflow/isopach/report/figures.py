@@ -47,7 +47,7 @@ def panels(
     """A figure of `count` panels in rows, each `size` inches with its labels."""
     rows = math.ceil(count / across)
     columns = math.ceil(count / rows)
-    width, height = columns * size[0] + 0.3, rows * size[1] + 0.2
+    width, height = columns * size[0] + 0.3, rows * size[1] + 0.3
     figure = Figure(figsize=(width, height))
     # Margins are fixed in inches, since a layout engine would double the time to draw.
     grid = figure.add_gridspec(
@@ -56,7 +56,7 @@ def panels(
         left=0.8 / width,
         right=1 - 0.2 / width,
         bottom=0.55 / height,
-        top=1 - 0.4 / height,
+        top=1 - 0.5 / height,
         wspace=0.75 / (size[0] - 0.75),
         hspace=0.75 / (size[1] - 0.75),
     )
@@ -68,6 +68,11 @@ def panels(
 def legend_above(figure: Figure, axes: Axes) -> None:
     """One panel's legend, in a line above all the panels."""
     figure.legend(*axes.get_legend_handles_labels(), loc="upper left", ncols=8, borderaxespad=0)
+
+
+def note_above(figure: Figure, text: str) -> None:
+    """What all the panels have in common, in a line above them."""
+    figure.text(0.05 / figure.get_figwidth(), 0.995, text, va="top", style="italic")
 
 
 def save(results: Results, name: str, figure: Figure) -> None:

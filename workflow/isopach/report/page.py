@@ -40,7 +40,7 @@ class Picture:
 
 
 class Section:
-    """A heading over blocks; a string is a paragraph. Empty lists and tables are left out."""
+    """A heading over blocks. A string is a paragraph; empty lists and columns are left out."""
 
     def __init__(self, title: str, *blocks: str | Bullets | Table | Picture) -> None:
         self.title, self.blocks = title, blocks

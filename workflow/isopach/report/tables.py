@@ -24,10 +24,14 @@ def summary(study: Study, comparison: pd.DataFrame) -> pd.DataFrame:
     return comparison[[name for name in wanted if name in comparison]].rename(columns=heading)
 
 
-def heading(column: str, capital: bool = True) -> str:
+def heading(column: str) -> str:
     """A column's name in words: `knndm_rmse` is "kNNDM RMSE"."""
-    words = (column.capitalize() if capital else column).split("_")
+    words = column.capitalize().split("_")
     return " ".join(_HEADINGS.get(word.lower(), word) for word in words)
+
+
+def with_unit(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if unit else name
 
 
 def cells(frame: pd.DataFrame) -> pd.DataFrame:
@@ -77,5 +81,8 @@ def _formatted(column: pd.Series) -> list[str]:
     sizes = column[column != 0].abs()
     typical = max(sizes.median(), sizes.max() / 100)
     digits = 3 - math.floor(math.log10(typical)) if 0 < typical < math.inf else 0
-    style = f"z,.{max(digits - (typical < 1), 0)}f" if digits < 9 else ".3g"
+    decimals = max(digits - (typical < 1), 0)
+    while 3 < decimals < 9 and column.round(decimals - 1).equals(column):
+        decimals -= 1  # a column that was rounded is not padded with zeros
+    style = f"z,.{decimals}f" if digits < 9 else ".3g"
     return ["" if pd.isna(value) else format(value, style) for value in column]

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from isopach.files.frames import write_frame
-from isopach.report.charts import cross_plot
+from isopach.report.charts import draw_observed_predicted
 from isopach.report.figures import INK, panels, save
 from isopach.solid import model
 from isopach.solid.settings import CONFUSION, SolidStudy
@@ -57,10 +57,4 @@ def _draw_matrix(panel: Axes, counts: np.ndarray, units: list[str]) -> None:
 
 
 def draw_fits(results: Results[SolidStudy]) -> None:
-    observed = results.dataset.points["value"].to_numpy(float)[results.splits[0].tested]
-    figure, axes = panels(len(results.study.methods), share=True)
-    for panel, label in zip(axes, results.study.methods, strict=True):
-        cross_plot(panel, observed, results.predictions(label)[0].mean)
-        quantity = results.dataset.about["quantity"]
-        panel.set(xlabel=f"Observed {quantity}", ylabel="Predicted", title=label)
-    save(results, "observed-predicted", figure)
+    draw_observed_predicted(results, (f"Observed {results.dataset.about['quantity']}", "Predicted"))

@@ -3,14 +3,14 @@
 from dataclasses import fields
 
 import numpy as np
+from matplotlib.axes import Axes
 
-from isopach.report.charts import cross_plot, training_curves
-from isopach.report.figures import BLUE, GREY, INK, ORANGE, panels, save
-from isopach.report.tables import heading
+from isopach.report.charts import draw_observed_predicted, training_curves
+from isopach.report.figures import BLUE, INK, ORANGE, legend_above, panels, save
+from isopach.report.tables import with_unit
 from isopach.study.results import Results
 from isopach.surface.area import Area
 from isopach.surface.settings import VARIOGRAM, SurfaceStudy
-from isopach.surface.sheet import with_unit
 
 _COMPASS = {0: "N–S", 45: "NE–SW", 90: "E–W", 135: "NW–SE"}
 
@@ -30,28 +30,28 @@ def draw_variogram(results: Results[SurfaceStudy]) -> None:
         azimuth, lags = each["azimuth"], np.linspace(1e-6, 1.05, 200) * reach
         sizes = 8 + 45 * np.array(each["pairs"]) / max(each["pairs"], default=1)
         panel.scatter(each["distance"], each["semivariance"], sizes, INK, lw=0, zorder=3)
-        for *place, pairs in zip(
-            each["distance"], each["semivariance"], each["pairs"], strict=True
-        ):
-            style: dict = {"textcoords": "offset points", "ha": "center", "size": 6, "color": GREY}
-            panel.annotate(
-                f"{pairs:.0f}" if pairs < 1e4 else f"{pairs / 1e3:.0f}k",
-                tuple(place),
-                (0, 5),
-                **style,
-            )
+        _count_pairs(panel, each["distance"], each["pairs"])
         panel.plot(lags, model(lags, azimuth), color=BLUE, label=f"ok: {model.model}")
         if curve := curves.get(azimuth):
             panel.plot(curve["distance"], curve["semivariance"], "--", color=ORANGE, label="auto")
         panel.set(
             title=f"Azimuth {azimuth:g}° ({_COMPASS[azimuth]})",
             xlabel=with_unit("Distance", area.length_unit),
-            ylabel=with_unit("Semivariance", squared(area.unit)),
             xlim=(0, lags[-1]),
-            ylim=(0, 1.15 * top or 1),
+            ylim=(0, 1.25 * top or 1),
         )
-    axes[0].legend(loc="upper left")
+    for panel in axes[::2]:
+        panel.set_ylabel(with_unit("Semivariance", squared(area.unit)))
+    legend_above(figure, axes[0])
     save(results, "variogram", figure)
+
+
+def _count_pairs(panel: Axes, distances: list[float], counts: list[int]) -> None:
+    """In two staggered rows along the top, clear of the points and of each other."""
+    style: dict = {"ha": "center", "va": "top", "size": 6, "transform": panel.get_xaxis_transform()}
+    for number, (distance, pairs) in enumerate(zip(distances, counts, strict=True)):
+        text = f"{pairs:.0f}" if pairs < 1e4 else f"{pairs / 1e3:.0f}k"
+        panel.text(distance, 0.99 - 0.05 * (number % 2), text, color=INK, alpha=0.75, **style)
 
 
 def squared(unit: str) -> str:
@@ -61,17 +61,9 @@ def squared(unit: str) -> str:
 
 
 def draw_fits(results: Results[SurfaceStudy]) -> None:
-    study, split = results.study, results.splits[0]
     unit = Area(**results.dataset.about).unit
-    observed = results.dataset.points["value"].to_numpy(float)[split.tested]
-    figure, axes = panels(len(study.methods), share=True)
-    for panel, label in zip(axes, study.methods, strict=True):
-        cross_plot(panel, observed, results.predictions(label)[0].mean)
-        panel.set(xlabel=with_unit("Observed", unit), ylabel=with_unit("Predicted", unit))
-        panel.set_title(f"{label}, {heading(split.protocol, capital=False)} folds")
-    save(results, "observed-predicted", figure)
-
-    if networks := study.networks():
+    draw_observed_predicted(results, (with_unit("Observed", unit), with_unit("Predicted", unit)))
+    if networks := results.study.networks():
         figure, axes = panels(len(networks), size=(2.7, 2.1))
         for panel, label in zip(axes, networks, strict=True):
             training_curves(panel, results.fit(label)["learned"]["history"])

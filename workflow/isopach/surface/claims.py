@@ -10,7 +10,7 @@ from isopach.surface import model
 from isopach.surface.plausibility import LIMITS
 from isopach.surface.settings import VARIOGRAM, SurfaceStudy
 from isopach.validation.ranking import MEASURES, rank
-from isopach.validation.verdict import PROTOCOLS, figure, margin
+from isopach.validation.verdict import figure, margin, protocol_names
 
 AXIS, AXIS_TOLERANCE = 135, 22.5  # half the angle between the paper's four directions
 REPRODUCED = 0.1  # a score this close to the published one reproduces it
@@ -46,6 +46,7 @@ def _ranking(results: Results[SurfaceStudy]) -> Iterator[Claim]:
     study, samples = results.study, model.samples(results.dataset)
     protocols = study.validation.protocols
     protocol = "random" if "random" in protocols else study.validation.leading
+    tests = protocol_names(results.groups)[protocol]
     for methods, claim in _AHEAD.items():
         labels = [label for method in methods for label in study.entries(method)[:1]]
         if len(labels) < 2:
@@ -64,7 +65,7 @@ def _ranking(results: Results[SurfaceStudy]) -> Iterator[Claim]:
         yield Claim(
             claim,
             _yes(first.method == labels[0]) if second.worse else "cannot tell",
-            f"On {PROTOCOLS[protocol]}, {first.method} has an RMSE of {figure(first.score)}; "
+            f"On {tests}, {first.method} has an RMSE of {figure(first.score)}; "
             f"that of {second.method} is {margin(second)}.",
         )
 
@@ -84,9 +85,10 @@ def _looks(study: SurfaceStudy, table: pd.DataFrame) -> Iterator[Claim]:
         scores = table.loc[labels, score].dropna()
         if len(scores):
             agrees = (scores > LIMITS[score]) == flawed
-            listed = ", ".join(f"{label} {value:.2f}" for label, value in scores.items())
+            listed = ", ".join(f"{value:.2f} for {label}" for label, value in scores.items())
             holds = "in part" if agrees.any() and not agrees.all() else _yes(agrees.all())
-            yield Claim(claim, holds, f"{listed}; the limit is {LIMITS[score]:g}.")
+            name = "Steps" if score == "steps" else "Bull’s-eyes"
+            yield Claim(claim, holds, f"{name}: {listed}. Over {LIMITS[score]:g} is a flaw.")
 
 
 def _axis(results: Results[SurfaceStudy]) -> Iterator[Claim]:
@@ -127,7 +129,6 @@ def _published(results: Results[SurfaceStudy], table: pd.DataFrame) -> Iterator[
             yield Claim(
                 f"The nugget is {nugget:,g}",
                 "no" if nugget > ours * (1 + REPRODUCED) else "cannot tell",
-                f"No method's MSE can lie well below the nugget. It is {nugget / mse:.0%} of the "
-                f"published MSE, a share of the error that would be noise, and the MSE of {label} "
-                f"here is {figure(ours)}.",
+                f"A nugget cannot be predicted, so no MSE should lie well below it. That of "
+                f"{label} is {figure(ours)} here, and {figure(mse)} as published.",
             )

@@ -1,5 +1,7 @@
 """Maps of faults and their throws, of mis-ties, and of what a simulation says."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from matplotlib import colormaps
@@ -10,6 +12,7 @@ from matplotlib.colors import ListedColormap
 from isopach.files.frames import read_frame
 from isopach.files.rasters import read_raster
 from isopach.report.figures import BLUE, GREY, INK, ORANGE, save
+from isopach.report.tables import with_unit
 from isopach.study.results import Results
 from isopach.surface import geology_plan as plan
 from isopach.surface.area import Area, Trace
@@ -17,8 +20,9 @@ from isopach.surface.contours import contour_lines
 from isopach.surface.figures import new_sheet, read_map
 from isopach.surface.findings import read_table
 from isopach.surface.settings import SurfaceStudy
-from isopach.surface.sheet import FAULT, HALO, Scale, Sheet, with_unit
+from isopach.surface.sheet import FAULT, HALO, Scale, Sheet
 from isopach.surface.volumes import deepening, in_round_units
+from isopach.validation.verdict import figure
 
 _MOST_NAMED = 40  # more names than this would hide the map
 _CHANCE = Scale(
@@ -48,7 +52,7 @@ def draw_mis_ties(results: Results[SurfaceStudy]) -> None:
     sheet, _ = new_sheet(results, 2, bars=2)
     left = ties["less_bias"].to_numpy(float)
     colours = Scale.of_differences(sheet.area, left if len(left) else np.ones(1))
-    scale = Scale(colours.levels, colours.colours, with_unit("Mis-tie less bias", sheet.area.unit))
+    scale = replace(colours, label=with_unit("Mis-tie less bias", sheet.area.unit))
     style: dict = {"edgecolors": INK, "linewidths": 0.4, "zorder": 4}
     size = np.clip(2500 / max(len(ties), 1), 8, 70)
     sheet.panels[0].scatter(ties["x"], ties["y"], size, scale.mappable.to_rgba(left), **style)
@@ -93,8 +97,7 @@ def _draw_outlook(results: Results[SurfaceStudy], percentiles: dict[str, np.ndar
     if settings.threshold is not None:
         chances[f"Chance of over {settings.threshold:g} {area.unit}"] = plan.OVER_THRESHOLD
     width = percentiles["P90"] - percentiles["P10"]
-    spread = Scale.of_spread(area, width)
-    spread = Scale(spread.levels, spread.colours, with_unit("P90 − P10", area.unit))
+    spread = replace(Scale.of_spread(area, width), label=with_unit("P90 − P10", area.unit))
     maps = {title: (_bands(results, path)[0], _CHANCE) for title, path in chances.items()}
     maps["Uncertainty of the surface"] = width, spread
     count = 1 + len(maps) + bool(summary["volume"])
@@ -124,7 +127,7 @@ def _draw_volumes(axes: Axes, volumes: np.ndarray, found: dict) -> None:
         at = found[f"p{percent}"] / size
         axes.axvline(at, color=BLUE, lw=1)
         place = at, 0.97 - 0.06 * step
-        text = f"P{percent}: {at:.4g}"
+        text = f"P{percent}: {figure(at)}"
         axes.annotate(
             text, place, (3, 0), ("data", "axes fraction"), "offset points", va="top", color=BLUE
         )

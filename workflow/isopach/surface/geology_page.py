@@ -1,17 +1,19 @@
-"""The report's sections on volumes, faults and sources, and on what `auto` found."""
+"""The report's sections on volumes, faults, sources and cokriging, and on what `auto` found."""
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from isopach.report.page import Bullets, Picture, Section, Table
-from isopach.report.tables import heading
+from isopach.report.tables import heading, with_unit
 from isopach.study.results import Results
 from isopach.surface import geology_plan as plan
 from isopach.surface.area import Area
 from isopach.surface.findings import read_table
 from isopach.surface.settings import SurfaceStudy
 from isopach.surface.volumes import in_round_units
+from isopach.validation.verdict import figure
 
 _ROWS_SHOWN = 200
 _MEASURED = {
@@ -33,6 +35,8 @@ def sections(results: Results[SurfaceStudy]) -> Iterator[Section]:
     for path, section in (plan.THROWS, _faults), (plan.BIASES, _sources), (plan.SUSPECTS, _auto):
         if path in tables:
             yield section(results)
+    if rows := [row for label in results.study.krigers() for row in _structures(results, label)]:
+        yield _cokriging(results, pd.DataFrame(rows))
 
 
 def in_units(sentences: list[str], area: Area) -> list[str]:
@@ -69,7 +73,7 @@ def _of_volume(results: Results[SurfaceStudy], found: dict, area: Area) -> Itera
     settings = results.study.simulation
     assert settings
     unit, size = in_round_units(found["p90"], found["unit"])
-    low, middle, high = (f"{found[f'p{percent}'] / size:,.4g}" for percent in plan.PERCENTILES)
+    low, middle, high = (figure(found[f"p{percent}"] / size) for percent in plan.PERCENTILES)
     where = "within the polygon" if settings.polygon else "on the whole map"
     what = "The volume"
     if settings.contact is not None:
@@ -90,9 +94,9 @@ def _faults(results: Results[SurfaceStudy]) -> Section:
         "Faults",
         Bullets([note for note in notes if "throw" in note], tone="warning"),
         Picture("faults"),
-        "A throw is the value just right of a trace less that just left, walking from its first "
-        "vertex, where that is greatest. Kriging steps at the traces and inverse distance does not "
-        "look across them; other methods do not see them.",
+        "Walking along a trace from its first vertex, the throw is the value on the right minus "
+        "that on the left, where they differ most. Kriging steps at the traces and inverse "
+        "distance does not look across them; other methods do not see them.",
         _table(results, table.rename(columns={"known": "origin"}), "Throws", plan.THROWS),
     )
 
@@ -102,8 +106,8 @@ def _sources(results: Results[SurfaceStudy]) -> Section:
     reference = points["source"][points["reference"]].iloc[0]
     return Section(
         "Sources and mis-ties",
-        f"The kriged maps are on the datum of '{reference}'. A mis-tie is another source’s own "
-        f"map, at a point of '{reference}', less the value there.",
+        f"The kriged maps are on the datum of '{reference}'. At each of its points, a mis-tie is "
+        "the value mapped from another source alone, minus the value measured there.",
         _table(results, read_table(results, plan.BIASES), "Biases", plan.BIASES),
         Picture("mis-ties"),
         _table(
@@ -124,6 +128,34 @@ def _auto(results: Results[SurfaceStudy]) -> Section:
     )
 
 
+def _cokriging(results: Results[SurfaceStudy], table: pd.DataFrame) -> Section:
+    unit = Area(**results.dataset.about).length_unit
+    return Section(
+        "Cokriging",
+        "Each variable is modelled as a sum of the same structures. A secondary variable helps "
+        "where it correlates with the surface in a structure that holds much of the surface’s "
+        "variance. A sill is a variance, in the square of its variable’s unit.",
+        Table(
+            table.rename(columns={"Range": with_unit("Range", unit)}),
+            "The fitted coregionalisation. Each matrix of sills is in fits/.",
+        ),
+    )
+
+
+def _structures(results: Results[SurfaceStudy], label: str) -> Iterator[dict]:
+    """A row for each structure of a kriger's coregionalisation, if it has one."""
+    found = results.fit(label)["learned"].get("coregionalisation", {})
+    for structure in found.get("structures", []):
+        sills = np.array(structure["sills"])
+        row = {"Method": label, "Structure": structure["model"], "Range": structure["range"]}
+        row["Sill of the surface"] = figure(sills[0, 0])
+        for at, name in enumerate(found["variables"][1:], start=1):
+            row[f"Sill of {name}"] = figure(sills[at, at])
+            correlation = sills[0, at] / (np.sqrt(sills[0, 0] * sills[at, at]) or np.nan)
+            row[f"Correlation with {name}"] = round(correlation, 2)
+        yield row
+
+
 def _table(results: Results, table: pd.DataFrame, caption: str, path: str) -> Table:
     unit, shown = Area(**results.dataset.about).unit, table.head(_ROWS_SHOWN).copy()
     for axis in {"x", "y"} & set(shown):
@@ -131,7 +163,6 @@ def _table(results: Results, table: pd.DataFrame, caption: str, path: str) -> Ta
     for name in {*_MEASURED, "deviations"} & set(shown):
         shown[name] = shown[name].astype(float)
     shown.columns = [
-        _MEASURED[name] + f" ({unit})" * bool(unit) if name in _MEASURED else heading(name)
-        for name in shown
+        with_unit(_MEASURED[name], unit) if name in _MEASURED else heading(name) for name in shown
     ]
     return Table(shown, f"{caption}. All are in {path}.", folded=len(table) > 24)

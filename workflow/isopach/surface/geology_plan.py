@@ -101,8 +101,8 @@ def simulation_tasks(settings: SimulationSettings, label: str, fitted: Any) -> d
     outputs = (*PERCENTILES.values(), REALISATIONS, VOLUMES, SUMMARY)
     outputs += tuple(path for path, level in chances.items() if level is not None)
     figures = {
-        "percentiles": "At each place the true value is below P10 with a chance of 10%, and below "
-        "P90 with a chance of 90%. Neither map is a likely surface as a whole.",
+        "percentiles": "At each place the true value is less than P10 with a chance of 10%, and "
+        "less than P90 with a chance of 90%. Neither map is a likely surface as a whole.",
         "realisations": "Three of the equally likely surfaces.",
         "outlook": "The P50 map with the suggested next well, and what the realisations say.",
     }

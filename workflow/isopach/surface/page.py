@@ -9,8 +9,15 @@ from isopach.surface.claims import claims
 from isopach.surface.export_plan import DIFFERENCE, DIFFERENCE_SUMMARY, PROPOSED
 from isopach.surface.plausibility import LIMITS, flaws
 from isopach.surface.settings import VARIOGRAM, SurfaceStudy
+from isopach.validation.verdict import figure
 
 _WELLS_SHOWN = 50
+_LOOKS = {
+    "steps": ("Steps", "the share of the relief that lies in jumps along the grid's axes"),
+    "bulls_eyes": ("Bull’s-eyes", "the share of wells that are alone inside a closed contour"),
+    "smoothing": ("Smoothing", "the share lost of the differences between neighbouring wells"),
+    "overshoot": ("Overshoot", "how far the map goes beyond the data, as a share of their range"),
+}
 
 
 def sections(results: Results[SurfaceStudy]) -> list[Section]:
@@ -56,7 +63,7 @@ def _proposed(results: Results[SurfaceStudy]) -> Section:
 
 def _earlier(results: Results[SurfaceStudy]) -> Section:
     found, unit = results.json(DIFFERENCE_SUMMARY), Area(**results.dataset.about).unit
-    mean, rms = (f"{found[key]:,.4g} {unit}".strip() for key in ("mean", "rms"))
+    mean, rms = (f"{figure(found[key])} {unit}".strip() for key in ("mean", "rms"))
     reversal = " Its sign was reversed, to run as the data do." * found["sign_reversed"]
     return Section(
         "Against the earlier grid",
@@ -68,16 +75,15 @@ def _earlier(results: Results[SurfaceStudy]) -> Section:
 
 
 def _plausibility(results: Results[SurfaceStudy]) -> Section:
-    table = results.comparison[["method", *LIMITS]].round(3)
+    table = results.comparison[["method", *_LOOKS]].round(3)
     table["flaws"] = [", ".join(flaws(row)) for row in table.to_dict("records")]
-    table.columns = ["Method", "Steps", "Bull’s-eyes", "Smoothing", "Overshoot", "Flaws"]
-    return Section(
-        "Plausibility",
-        "Steps: the share of the relief in jumps along the grid's axes. Bull’s-eyes: the share of "
-        "wells alone inside a closed contour. Smoothing: the share of the differences between "
-        "neighbouring wells that is lost. Overshoot: the reach beyond the data, over their range.",
-        Table(table, f"A flaw is named above {', '.join(map(str, LIMITS.values()))}, in turn."),
-    )
+    table.columns = ["Method", *(name for name, _ in _LOOKS.values()), "Flaws"]
+    meanings = [
+        f"{name}: {meaning}. Over {LIMITS[key]:g} is a flaw."
+        for key, (name, meaning) in _LOOKS.items()
+    ]
+    caption = "What a geologist would reject by eye; 0 is none of it."
+    return Section("Plausibility", Bullets(meanings), Table(table, caption))
 
 
 def _claims(results: Results[SurfaceStudy]) -> Section:
@@ -87,10 +93,12 @@ def _claims(results: Results[SurfaceStudy]) -> Section:
 
 def _variogram(results: Results[SurfaceStudy]) -> Section:
     area, model = Area(**results.dataset.about), results.json(VARIOGRAM)
+    across = f"; across that, the range is {model['ratio']:.2f} times as long"
+    along = f"along azimuth {model['azimuth']:.0f}°{across}"
     fitted = (
-        f"The {model['model']} model has a nugget of {model['nugget']:,.4g}, a partial sill of "
-        f"{model['partial_sill']:,.4g} and a range of {model['range']:,.5g} [length] along azimuth "
-        f"{model['azimuth']:.0f}°; across that, the range is {model['ratio']:.2f} times as long."
+        f"Ordinary kriging's {model['model']} model has a nugget of {figure(model['nugget'])}, a "
+        f"partial sill of {figure(model['partial_sill'])} and a range of {figure(model['range'])} "
+        f"[length] {'in every direction' if model['ratio'] == 1 else along}."
     )
     sentences = geology_page.in_units([fitted, *model["notes"]], area)
     return Section("Spatial structure", Bullets(sentences), Picture("variogram"))

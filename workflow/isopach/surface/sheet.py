@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 
 from isopach.report.charts import thinned
 from isopach.report.figures import INK
+from isopach.report.tables import with_unit
 from isopach.surface.area import Area
 from isopach.surface.contours import contour_lines, data_levels, round_levels
 
@@ -62,10 +63,6 @@ class Scale:
     @property
     def mappable(self) -> ScalarMappable:
         return ScalarMappable(self.norm, self.colours)
-
-
-def with_unit(name: str, unit: str) -> str:
-    return f"{name} ({unit})" if unit else name
 
 
 class Sheet:
