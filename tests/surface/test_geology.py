@@ -142,7 +142,7 @@ def test_the_report_tells_how_a_secondary_variable_correlates(study, tmp_path):
     write_json(results.folder / "fits/ok.json", {"learned": learned})
     (section,) = geology_page.sections(results)
     table = section.blocks[-1].frame
-    main = table["Sill of the surface"].str.replace(",", "").astype(float).idxmax()
+    main = table["Sill of the surface"].idxmax()
     assert -1 <= table["Correlation with gravity"][main] < -0.9
 
 

@@ -148,11 +148,11 @@ def _structures(results: Results[SurfaceStudy], label: str) -> Iterator[dict]:
     for structure in found.get("structures", []):
         sills = np.array(structure["sills"])
         row = {"Method": label, "Structure": structure["model"], "Range": structure["range"]}
-        row["Sill of the surface"] = figure(sills[0, 0])
+        row["Sill of the surface"] = sills[0, 0]
         for at, name in enumerate(found["variables"][1:], start=1):
-            row[f"Sill of {name}"] = figure(sills[at, at])
+            row[f"Sill of {name}"] = sills[at, at]
             correlation = sills[0, at] / (np.sqrt(sills[0, 0] * sills[at, at]) or np.nan)
-            row[f"Correlation with {name}"] = round(correlation, 2)
+            row[f"Correlation with {name}"] = round(correlation, 3)
         yield row
 
 
