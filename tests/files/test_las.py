@@ -24,6 +24,13 @@ RHOB.G/C3 : density
 100.5 -999.25 2.2
 101.0 70.5 2.3
 """
+WRAPPED = re.sub(r"(?m)^(1\S+) ", r"\1\n", TEXT.replace("NO", "YES"))
+
+
+def delimited(name, mark):
+    """As LAS 3 may have it, with an empty cell for no value."""
+    text = re.sub(r"(?<=\d) (?=-?\d)", mark, TEXT).replace(f"{mark}-999.25", mark)
+    return text.replace("WRAP", f"DLM. {name} :\nWRAP")
 
 
 def saved(tmp_path, text, encoding="utf-8"):
@@ -42,7 +49,12 @@ def saved(tmp_path, text, encoding="utf-8"):
         (TEXT.replace("50.5", "50,5"), "utf-8"),
         (re.sub(r"(?<=\d) (?=-?\d)", ",", TEXT), "utf-8"),
         (TEXT.replace("WRAP. NO :\n", ""), "utf-8"),
-        (re.sub(r"(?m)^(1\S+) ", r"\1\n", TEXT.replace("NO", "YES")), "utf-8"),
+        (WRAPPED, "utf-8"),
+        (re.sub(r"(?<=\d) (?=-?\d)", "\n", TEXT.replace("NO", "YES")), "utf-8"),
+        (TEXT + "~Other\nLogged twice.\n", "utf-8"),
+        (TEXT + "\0" * 99, "utf-8"),
+        (delimited("COMMA", " , "), "utf-8"),
+        (delimited("TAB", "\t"), "utf-8"),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
@@ -57,6 +69,8 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
         (TEXT.replace(" -999.25 2.2", " 2.2"), "line 13: it has 2 values for 3 curves"),
         (TEXT[:-5], "line 14: it has 2 values"),
         (TEXT.replace("GR.GAPI : gamma\n", ""), "3 values for 2 curves"),
+        (WRAPPED.replace("~A", "SP.MV :\n~A") + "101.5\n1 2\n", "line 16: .* do not fit 4"),
+        (TEXT + TEXT, "several sections of data"),
         (TEXT.partition("~A")[0], "no ~A section"),
         (TEXT.partition("100.0")[0], "no rows of data"),
         (TEXT.replace("DEPT.M", "TIME.S"), "no unit of length"),
@@ -67,6 +81,16 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
 def test_a_broken_file_is_refused_with_the_cause(tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
         las_run(saved(tmp_path, text), None)
+
+
+@pytest.mark.parametrize("word", ["2024-01-05", "1.2.3", "*****", '"no log"'])
+def test_text_in_a_curve_moves_no_value_and_hides_no_null(tmp_path, word):
+    rows = f"99.0 {word} 2.0\n99.2 {word} 2.0\n99.4 {word} 2.0\n{word} 1 2.0\n"
+    text = TEXT.replace("-999.25", "77").replace("~A\n", "~A\n" + rows)
+    run = las_run(saved(tmp_path, text), None)
+    np.testing.assert_array_equal(run.depth, [99, 99.2, 99.4, np.nan, 100, 100.5, 101])
+    np.testing.assert_array_equal(run.table.numbers("GR"), [*[np.nan] * 3, 1, 50.5, np.nan, 70.5])
+    write_las(tmp_path / "copy.las", run.las)
 
 
 def test_lasio_reads_back_every_digit_and_text_stays_in_its_field(tmp_path):

@@ -1,4 +1,4 @@
-"""LAS files: read by lasio, and written as version 2.0 with every digit kept."""
+"""LAS files: headers read by lasio; and written as version 2.0, with every digit kept."""
 
 import io
 import logging
@@ -12,11 +12,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from isopach.errors import InputError
+from isopach.files.las_rows import Layout, read_curves
 from isopach.files.plain import read_text, write_text
-from isopach.files.tables import MAX_MEGABYTES, check_size
+from isopach.files.tables import MAX_COLUMNS, MAX_MEGABYTES, check_size
 
 NULL = "-999.25"
 _LINES = re.MULTILINE | re.IGNORECASE
+_DATA = re.compile(r"^[ \t]*~(A|Log_Data).*", _LINES)
+_DELIMITERS = {"COMMA": ",", "TAB": "\t"}
 _RANGE = ("STRT", "STOP", "STEP", "NULL")
 
 
@@ -45,31 +48,52 @@ class Las:
 
 
 def read_las(path: Path) -> Las:
+    check_size(path, MAX_MEGABYTES)
+    header, rows, first_line = _parts(path)
+    las = _header(path, header)
+    curves, well, parameters = (_items(each, header) for each in (las.curves, las.well, las.params))
+    delimiter = re.search(r"^[ \t]*DLM *\.\W*(COMMA|TAB)\b", header, _LINES)
+    nulls = (each.value.replace(",", ".") for each in well if each.mnemonic == "NULL")
+    layout = Layout(
+        curves=len(curves),
+        wrapped=bool(re.search(r"^[ \t]*WRAP *\.\W*YES", header, _LINES)),
+        delimiter=_DELIMITERS[delimiter[1].upper()] if delimiter else "",
+        null=pd.to_numeric(next(nulls, ""), errors="coerce"),
+    )
+    values = read_curves(path.name, rows, first_line, layout)
+    data = pd.DataFrame(dict(zip(las.keys(), values, strict=True)))
+    return Las(curves, data, well, parameters, las.other)
+
+
+def _parts(path: Path) -> tuple[str, str, int]:
+    """All but the data; the data; and the number of the line on which those start."""
+    text = re.sub(r"\r\n?|\x1a", "\n", read_text(path)).rstrip("\0")
+    if not (start := _DATA.search(text)):
+        raise InputError(f"{path.name} has no ~A section of data: export it again as LAS.")
+    before = text[: start.start()]
+    rows, *later = re.split(r"\n[ \t]*(?=~[A-Za-z])", text[start.end() :])
+    if any(map(_DATA.match, later)):
+        raise InputError(f"{path.name} has several sections of data: save each as its own file.")
+    return "\n".join([before, *later]), rows, before.count("\n") + 1
+
+
+def _header(path: Path, text: str) -> Any:
     import lasio
 
-    check_size(path, MAX_MEGABYTES)
-    text = re.sub(r"\r\n?|\x1a", "\n", read_text(path))
-    if not (start := re.search(r"^ *~(A|Log_Data).*", text, _LINES)):
-        raise InputError(f"{path.name} has no ~A section of data: export it again as LAS.")
-    header, rows = text[: start.end()], text[start.end() :]
-    if re.match(r"\s*-?\d+\.\d+ *,", rows) and not re.search(r"^ *DLM\b", header, _LINES):
-        rows = rows.replace(",", " ")  # lasio would take them for decimal marks
-    if not re.search(r"^\s*WRAP\s*\.\W*YES", header, _LINES):
-        _check_rows(path, header, rows)
     logging.getLogger("lasio").setLevel(logging.ERROR)  # what matters is told below
     try:
-        las = lasio.read(io.StringIO(header + rows), ignore_header_errors=True)
+        las = lasio.read(io.StringIO(text), ignore_data=True, ignore_header_errors=True)
     except Exception as error:  # lasio raises many types, and bare ones
         cause = str(error).strip().splitlines()[-1:] or [type(error).__name__]
         raise InputError(
-            f"{path.name} cannot be read as LAS ({cause[0][:120]}): it may be cut short, or a row "
-            "may lack a value; export it again."
+            f"{path.name} cannot be read as LAS ({cause[0][:120]}): export it again."
         ) from error
-    if not las.curves or not len(las.index):
-        raise InputError(f"{path.name} has no rows of data: export it again.")
-    curves, well, parameters = (_items(each, header) for each in (las.curves, las.well, las.params))
-    data = pd.DataFrame({each.mnemonic: each.data for each in las.curves})
-    return Las(curves, data, well, parameters, las.other)
+    if not 0 < len(las.curves) <= MAX_COLUMNS:
+        raise InputError(
+            f"{path.name} lists {len(las.curves):,} curves under ~Curve: export it again, with 1 "
+            f"to {MAX_COLUMNS:,}."
+        )
+    return las
 
 
 def _items(section: Any, header: str) -> list[Item]:
@@ -84,24 +108,6 @@ def _items(section: Any, header: str) -> list[Item]:
         value = value if isinstance(value, str) else typed.get((name, each.descr)) or str(value)
         items.append(Item(name, each.unit, value, each.descr))
     return items
-
-
-def _check_rows(path: Path, header: str, data: str) -> None:
-    """Refuse a row with too few or too many values, which lasio would give to the wrong curves."""
-    listed = re.search(r"^ *~(?:C|Log_Definition).*((?:\n(?! *~).*)*)", header, _LINES)
-    curves = len(re.findall(r"^[ \t]*[^#\s]", listed[1] if listed else "", _LINES))
-    for number, line in enumerate(data.split("\n"), header.count("\n") + 1):
-        if len(line.split()) == curves or line.strip()[:1] in ("", "#"):
-            continue
-        if line.lstrip().startswith("~"):
-            return
-        # Wide negative numbers run into the one before, and LAS 3 may part its values by commas.
-        counts = [len(re.findall(r"\"[^\"]*\"|-?(?:[eE]-|[^\s-])+", line)), line.count(",") + 1]
-        if curves not in counts:
-            raise InputError(
-                f"{path.name}, line {number}: it has {len(line.split())} values for {curves} "
-                "curves: mend the line or the ~Curve section, or export the file again."
-            )
 
 
 def write_las(path: Path, las: Las) -> None:
