@@ -6,6 +6,7 @@ import rasterio
 from pyproj import Transformer
 from scipy.io import netcdf_file
 
+from isopach.errors import InputError
 from isopach.files.grid import Grid
 from isopach.files.rasters import convert_raster, read_raster, sample_raster, write_raster
 from isopach.surface.export_plan import FORMATS
@@ -107,3 +108,11 @@ def test_a_grid_that_does_not_fit_is_an_error_and_spares_the_earlier_one(tiff, d
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert tiff.read_bytes() == earlier
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_grid_that_is_cut_short_is_refused(tiff, name):
+    path = converted(tiff, name)
+    path.write_bytes(path.read_bytes()[:-20])
+    with pytest.raises(InputError, match=path.name):
+        sample_raster(path, GRID.nodes(), CRS)

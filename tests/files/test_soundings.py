@@ -184,3 +184,16 @@ def test_resistivities_and_their_errors_are_converted_to_ohm_metres(tmp_path, un
     found = read_sounding(tmp_path / "a.csv")
     values = [found.resistivity, found.resistivity_error, found.phase]
     np.testing.assert_allclose(np.transpose(values), [[100, 8, 40]] * 3)
+
+
+def test_several_stations_in_one_file_are_refused(edi):
+    path = edi(zxyr=[10] * 4, zxyi=[10] * 4)
+    path.write_text(path.read_text() * 2)
+    with pytest.raises(InputError, match="several stations"):
+        read_sounding(path)
+
+
+def test_sizes_that_no_instrument_gives_are_no_values(tmp_path):
+    columns = {"f": [8, 4, 2, 1, 1e-300], "rho": [1e19, 20, 20, 20, 20], "rho_err": [1e-300] * 5}
+    found = arrays(read_sounding(table(tmp_path, **columns)))
+    np.testing.assert_allclose(found[:3], [[4, 2, 1], [20] * 3, [1] * 3])

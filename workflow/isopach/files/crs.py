@@ -52,10 +52,16 @@ class Plane:
             return xy
 
         from pyproj import Transformer
+        from pyproj.exceptions import ProjError
 
-        moved = np.column_stack(
-            Transformer.from_crs(source, self.crs, always_xy=True).transform(*xy.T)
-        )
+        try:
+            transformer = Transformer.from_crs(source, self.crs, always_xy=True)
+        except ProjError as error:
+            raise InputError(
+                f"A file's reference system, {source.name}, cannot be transformed to the map's, "
+                f"{self.crs.name}: mend it, or export the file in the map's."
+            ) from error
+        moved = np.column_stack(transformer.transform(*xy.T))
         return np.where(np.isfinite(moved), moved, np.nan)
 
 

@@ -1,11 +1,13 @@
 """The curves of an EDI file, as mt-metadata parses it."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from isopach.errors import InputError
+from isopach.files.plain import read_text
 from isopach.files.tables import check_size
 from isopach.mt.sounding import Sounding, determinant, from_impedance
 
@@ -18,11 +20,13 @@ _CHANNELS = ["hx", "hy", "hz", "ex", "ey"]
 def read_edi(path: Path) -> dict[str, Sounding]:
     """Those of `xy`, `yx` and `det` that the file has. What it lacks, errors too, is NaN."""
     check_size(path, MAX_MEGABYTES)
-    if b">END" not in path.read_bytes().upper():
+    if ">END" not in (text := read_text(path).upper()):
         raise InputError(f"{path.name} has no >END, so is not a whole EDI file: export it again.")
+    if max(text.count(">=MTSECT"), text.count(">=SPECTRASECT")) > 1:
+        raise InputError(f"{path.name} holds several stations: export each as its own file.")
     edi = _parsed(path)
     # The blocks as written: mt-metadata's own tensor loses the quadrants and errors of RHO and PHS.
-    blocks = edi.data_dict if hasattr(edi, "data_dict") else _of_spectra(edi, path.name)
+    blocks = edi.data_dict if hasattr(edi, "data_dict") else _of_spectra(edi, text, path.name)
     count = len(blocks["freq"])
 
     def block(name: str) -> np.ndarray:
@@ -81,10 +85,12 @@ def _parsed(path: Path) -> Any:
     return edi
 
 
-def _of_spectra(edi: Any, name: str) -> dict[str, np.ndarray]:
+def _of_spectra(edi: Any, text: str, name: str) -> dict[str, np.ndarray]:
     """The blocks of the impedances that mt-metadata estimates from cross-spectra."""
     kinds = {each.id: each.chtype.lower() for each in edi.Measurement.measurements.values()}
-    listed = [kinds.get(float(each)) for each in edi.Data._channel_ids[:5]]
+    section = re.search(r">=SPECTRASECT[^>]*//.*([^>]*)", text)
+    channels = re.findall(r"\d+(?:\.\d+)?", section[1] if section else "")
+    listed = [kinds.get(float(each)) for each in channels]
     # It assumes this order, and mixes up the terms of a file that has no HZ.
     if edi.Data.nchan not in (5, 7) or any(
         kind not in (None, usual) for kind, usual in zip(listed, _CHANNELS, strict=False)

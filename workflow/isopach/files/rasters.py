@@ -94,6 +94,8 @@ def sample_raster(path: Path, xy: np.ndarray, crs: str | None, unit: str = "") -
 
     try:
         with rasterio.Env(ZMAP_PIXEL_IS_POINT="TRUE"), rasterio.open(path) as raster:
+            if raster.driver == "netCDF":
+                _check_netcdf(path)
             if crs and raster.crs and raster.crs != crs:
                 xy = np.column_stack(transform(crs, raster.crs, *xy.T))
             to_cells = np.reshape(tuple(~raster.transform), (3, 3))[[1, 0]]
@@ -114,7 +116,7 @@ def sample_raster(path: Path, xy: np.ndarray, crs: str | None, unit: str = "") -
             to_unit = factor(raster.units[0] or "", unit)
     except RasterioError as error:
         raise InputError(
-            f"{path.name} cannot be opened as a grid: give a GeoTIFF, or a ZMAP+, Surfer, ESRI "
+            f"{path.name} cannot be read as a grid: give a whole GeoTIFF, ZMAP+, Surfer, ESRI "
             "ASCII or NetCDF file."
         ) from error
     known = np.abs(band.astype(float).filled(np.nan)) < 1e29
@@ -124,3 +126,16 @@ def sample_raster(path: Path, xy: np.ndarray, crs: str | None, unit: str = "") -
     )
     values[inside] = total / np.where(weight >= 0.5, weight, np.nan)
     return (values * scale + offset) * to_unit
+
+
+def _check_netcdf(path: Path) -> None:
+    """GDAL reads zeros past the end of a classic file, where SciPy finds its arrays short."""
+    from scipy.io import netcdf_file
+
+    with path.open("rb") as file:
+        if file.peek()[:4] not in (b"CDF\1", b"CDF\2"):
+            return
+        try:
+            netcdf_file(file, mmap=True).close()
+        except (ValueError, IndexError, KeyError) as error:
+            raise InputError(f"{path.name} is damaged or cut short: copy it again.") from error

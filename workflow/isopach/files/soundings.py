@@ -12,6 +12,8 @@ from isopach.mt.sounding import USUAL_ERROR, Mode, Sounding, errors, first_quadr
 
 MOST_FREQUENCIES = 1_000
 _FEWEST_FREQUENCIES = 3
+_LEAST_ERROR = 1e-6  # percent; less is a zero, badly rounded
+_LARGEST = 1e10  # in Hz or ohm.m; its inverse is the smallest
 _NAMES = {"det": "determinant", "xy": "XY", "yx": "YX", "": "only"}
 
 
@@ -67,7 +69,7 @@ def _with_errors(sounding: Sounding, floor: float) -> Sounding:
     rho, assumed = sounding.resistivity, max(floor, USUAL_ERROR)
     given = np.abs([sounding.resistivity_error, sounding.phase_error])
     least, measured = np.array(errors(rho, floor)), np.isfinite([rho, sounding.phase])
-    missing = ~(given > 0)
+    missing = ~(given > np.array(errors(rho, _LEAST_ERROR)))
     found = np.where(missing, errors(rho, assumed), np.maximum(given, least))
     for rows, percent, sentence in (
         (missing, assumed, "Values with no error were given {}"),
@@ -80,7 +82,8 @@ def _with_errors(sounding: Sounding, floor: float) -> Sounding:
 
 
 def _usable(sounding: Sounding) -> Sounding:
-    empty = ~((sounding.frequency > 0) & (sounding.resistivity > 0))
+    sizes = sounding.frequency, sounding.resistivity
+    empty = ~((np.minimum(*sizes) > 1 / _LARGEST) & (np.maximum(*sizes) < _LARGEST))
     wild = ~empty & (np.abs(sounding.phase - 45) > 45 + 2 * sounding.phase_error)
     for rows, reason in (
         (empty, "have no value"),

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import shapely
-from pyogrio import errors, list_layers, raw, set_gdal_config_options
+from pyogrio import errors, list_layers, raw, read_info, set_gdal_config_options
 
 from isopach.errors import InputError
 from isopach.files.plain import replacing_with_room
@@ -48,14 +48,17 @@ def read_layers(path: Path, layer: str | None = None) -> list[Layer]:
             wanted = named_sheet(path, layer, names)
             layers = [_layer(path, name, several=len(names) > 1) for name in wanted]
     except _UNREADABLE as error:
-        mend = (
-            "keep its .shx and .dbf beside it"
-            if path.suffix.lower() == ".shp"
-            else "export it again"
-        )
-        raise InputError(f"{path.name} cannot be opened as a GIS file: {mend}.") from error
+        raise _unopened(path) from error
+    if not layers:
+        raise _unopened(path)
     _check_whole(path, layers)
     return layers
+
+
+def _unopened(path: Path) -> InputError:
+    in_parts = path.suffix.lower() in (".shp", ".zip")
+    mend = "keep the .shp, .shx and .dbf together" if in_parts else "export it again"
+    return InputError(f"{path.name} cannot be opened as a GIS file: {mend}.")
 
 
 def _check_whole(path: Path, layers: list[Layer]) -> None:
@@ -75,6 +78,12 @@ def _check_whole(path: Path, layers: list[Layer]) -> None:
 
 def _layer(path: Path, name: str, several: bool) -> Layer:
     about, _, shapes, fields = raw.read(path, layer=name)
+    # Every .dbf has a field. GDAL does without one that it cannot open, and so without the throws.
+    if not fields and read_info(path, layer=name)["driver"] == "ESRI Shapefile":
+        raise InputError(
+            f"{path.name} has no readable .dbf, which holds its attributes: keep the .shp, .shx "
+            "and .dbf together."
+        )
     attributes = pd.DataFrame(dict(zip(about["fields"], fields, strict=True)))
     shapes = (
         np.full(len(attributes), None)
