@@ -1,9 +1,11 @@
 import csv
+import errno
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from isopach.errors import reporting_mistakes
 from isopach.files.frames import read_frame, write_frame
 from isopach.files.plain import read_text, replacing
 
@@ -40,3 +42,9 @@ def test_a_failed_write_leaves_the_earlier_file_alone(tmp_path):
         scratch.write_text(f"{scratch.write_text('half') / 0}")
     assert path.read_text() == "earlier"
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_full_disk_is_told_with_the_file_that_did_not_fit(tmp_path, capsys):
+    with pytest.raises(SystemExit, match="2"), reporting_mistakes(), replacing(tmp_path / "t.csv"):
+        raise OSError(errno.ENOSPC, "No space left on device")
+    assert f"error: {tmp_path / 't.csv'}: No space left" in capsys.readouterr().err

@@ -1,6 +1,7 @@
 """The one exception that stands for a user's mistake."""
 
 import errno
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -14,6 +15,9 @@ _MENDS = {
     errno.EPERM: "change its permissions, or choose another place",
     errno.EROFS: "choose a folder that you can write to with --out",
     errno.ENOTDIR: "a file stands where a folder is needed",
+    errno.EISDIR: "a folder stands where a file is needed",
+    errno.ENAMETOOLONG: "choose a shorter one",
+    errno.EFBIG: "raise the limit on a file's size, or choose another disk",
     errno.ENOSPC: "free some space and run again",
     errno.EDQUOT: "free some space and run again",
 }
@@ -41,7 +45,8 @@ def reporting_mistakes() -> Iterator[None]:
     except OSError as error:
         if error.errno not in _MENDS:
             raise
-        _stop(f"{error.filename or 'A file'}: {error.strerror}; {_MENDS[error.errno]}.")
+        where = f"{error.filename}: " if error.filename else ""
+        _stop(f"{where}{os.strerror(error.errno)}; {_MENDS[error.errno]}.")
 
 
 def _stop(sentence: str) -> NoReturn:

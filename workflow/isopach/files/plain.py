@@ -19,6 +19,10 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield scratch
         scratch.replace(path)
+    except OSError as error:
+        if error.errno and (not error.filename or scratch.name in str(error.filename)):
+            error.filename = str(path)  # a failed write names no file, or only the scratch one
+        raise
     finally:
         scratch.unlink(missing_ok=True)
 
