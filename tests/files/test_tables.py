@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -205,3 +207,17 @@ def test_random_numbers_come_back_to_the_bit(read):
     for options in ({}, {"sep": ";", "decimal": ","}, {"sep": " "}):
         table = read(frame.to_csv(index=False, **options))
         assert all((table.numbers(name) == frame[name]).all() for name in "xyz")
+
+
+def test_a_shape_written_out_as_text_may_be_long(read):
+    shape = "LINESTRING (" + "451200.5 6701000.5, " * 10_000 + "0 0)"
+    assert read(f'x,y,shape\n1,2,"{shape}"\n3,4,\n').numbers("y").tolist() == [2, 4]
+
+
+@pytest.mark.parametrize("word", [b"Meadow", b"index_columns"])
+def test_parquet_with_a_changed_letter_is_no_crash(tmp_path, word):
+    path = tmp_path / "a.parquet"
+    pd.DataFrame({"well": ["Meadow"], "x": [1]}).to_parquet(path, compression=None)
+    path.write_bytes(path.read_bytes().replace(word, b"\xb1" + word[1:]))
+    with suppress(InputError):
+        assert read_table(path).text("well").tolist() == ["Meadow"]

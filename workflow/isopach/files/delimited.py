@@ -96,6 +96,7 @@ def _cut_quoted(text: str, separator: str, name: str) -> pa.Array:
         text = re.sub(r"(?m) +$", "", text.replace("\t", " "))
     elif '" ' in text:
         text = re.sub(rf'(?m)" +(?={re.escape(separator)}|$)', '"', text)
+    csv.field_size_limit(2**31 - 1)  # a shape written out as text may be long
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     batches: list[pa.Array] = []
     while True:

@@ -8,8 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_PLAIN = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+_PLAIN = r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?"
 _COMMA = r"[+-]?\d*,\d+([eE][+-]?\d+)?"
+_POINTED = re.compile(r"-?\d+\.(\d\d?|\d{4,})")  # no thousands mark is followed so
+_LONGEST = 100
 _GROUPED = {
     ".": re.compile(r"[+-]?[1-9]\d{0,2}(([, ']\d{3})+|(,\d\d)+,\d{3})(\.\d*)?"),
     ",": re.compile(r"[+-]?[1-9]\d{0,2}([. ']\d{3})+(,\d*)?"),
@@ -32,6 +34,10 @@ _MISSING_IF_FAR = (999.25, 9999, 9999.99, 99999, 999999, 9999999)
 
 def readings(text: str) -> dict[str, float]:
     """What a text means under each decimal mark, "." or ",", with which it is a number."""
+    if _POINTED.fullmatch(text):
+        return {".": float(text)}
+    if len(text) > _LONGEST:
+        return {}
     text = re.sub("[’\N{PRIME}]", "'", unicodedata.normalize("NFKC", text).strip())
     text = re.sub(r"^[−–] ?(.*)|^\((.*)\)$|^([\d.,]+)-$", r"-\1\2\3", text)
     text = re.sub(r"(?<=\d)[dD](?=[+-]\d+$)", "e", text)  # Fortran's exponent

@@ -104,8 +104,9 @@ def _parquet(path: Path) -> Table:
     from pyarrow import parquet
 
     try:
-        frame = parquet.ParquetFile(path).read().to_pandas(ignore_metadata=True)
-    except (pa.ArrowException, OSError) as error:
+        (content := parquet.ParquetFile(path).read()).validate(full=True)
+        frame = content.replace_schema_metadata().to_pandas()
+    except (pa.ArrowException, OSError, ValueError) as error:
         raise InputError(f"{path.name} is not a whole Parquet file: export it again.") from error
     return typed_table(path.name, frame)
 
