@@ -230,3 +230,36 @@ def test_a_number_in_brackets_is_a_bin_and_no_unit():
     pd.DataFrame({"Depth (m)": DEPTH, "GR": GR} | bins).to_csv("t.csv", index=False)
     points = ingest("t.csv", kind="nmr", bins="T2*").points
     np.testing.assert_allclose(points[list(bins)], pd.DataFrame(bins))
+
+
+def test_bins_are_in_the_order_of_their_numbers_whatever_that_of_the_columns():
+    bins = {f"T2_{time}.pu": GR / time for time in (100, 0.5, 10, 2)}
+    pd.DataFrame({"Depth (m)": DEPTH, "GR": GR} | bins).rename(
+        columns=lambda name: name.removesuffix(".pu")
+    ).to_csv("a.csv", index=False)
+    names = [each["name"] for each in ingest("a.csv", kind="nmr", bins="T2_*").about["targets"]]
+    assert names == ["T2_0.5", "T2_2", "T2_10", "T2_100"]
+
+
+def test_a_target_that_hardly_changes_is_refused():
+    with pytest.raises(InputError, match="RDEP is the same at every depth"):
+        ingest(las("a.las", CURVES | {"RDEP.ohm.m": np.full(80, 5.0)}))
+    stuck = {f"B{at}.pu": np.repeat([1.0, 2.0], 40) / at for at in (1, 2, 3)}
+    with pytest.raises(InputError, match="all but 2 of the depths repeat"):
+        ingest(las("a.las", CURVES | stuck), kind="nmr", bins="B*")
+
+
+def test_tops_that_cannot_be_used_are_told():
+    Path("tops.csv").write_text("Formation,Top\nCap,990\nBed,1O10\nDeep,1020\n")
+    assert "left out 1 row (3)" in ingest(las("a.las"), tops="tops.csv").warnings[0]
+    Path("tops.csv").write_text("Formation,Top\nCap,-990\nBed,-1010\n")
+    with pytest.raises(InputError, match="as elevations are"):
+        ingest("a.las", tops="tops.csv")
+
+
+def test_text_among_the_values_of_a_curve_is_counted():
+    path = Path(las("a.las"))
+    path.write_text(path.read_text().replace(" 51.000000000", " ******"))
+    dataset = ingest("a.las")
+    assert len(dataset.points) == 79
+    assert [(each.row, "GR are text" in each.reason) for each in dataset.remarks] == [(3, True)]

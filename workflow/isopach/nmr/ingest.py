@@ -14,7 +14,7 @@ from isopach.nmr.model import NmrField
 from isopach.nmr.settings import Bins, NmrStudy
 from isopach.study.dataset import Dataset
 from isopach.wireline.field import LOGS, Curve
-from isopach.wireline.gather import gather, with_points
+from isopach.wireline.gather import FEWEST_POINTS, gather, with_points
 from isopach.wireline.simulation import Rocks, simulate
 from isopach.wireline.wells import Well, read_wells
 
@@ -46,6 +46,11 @@ def ingest(study: NmrStudy) -> Dataset:
     # A tool at rest writes one reading again and again, and tests would find the copies.
     points = dataset.points
     repeated = (points[names] == points[names].shift()).all(axis=1) & points[names].any(axis=1)
+    if (left := len(points) - repeated.sum()) < FEWEST_POINTS:
+        raise InputError(
+            f"bins: all but {left} of the depths repeat the distribution above, and at least "
+            f"{FEWEST_POINTS} are needed: check that the files hold a logging pass."
+        )
     if repeated.any():
         read.append(f"{repeated.sum():,} depths repeat the distribution above, and are left out.")
     return replace(dataset, points=points[~repeated].reset_index(drop=True), read=read)
@@ -72,8 +77,9 @@ def _names(bins: Bins, wells: Sequence[Well]) -> list[str]:
             f"bins: '{bins.curves}' matches {len(names)} curves, where a distribution has 3 to "
             f"{MOST_BINS:,}; {advice}"
         )
-    # Some programs sort curves as text, which puts bin 10 before bin 2.
-    if names == sorted(names):
+    # Some programs sort curves as text, which puts bin 10 before bin 2; a table has any order.
+    numbered = len({re.sub(r"\d+(\.\d+)?(?=\D*$)", "", name) for name in names}) == 1
+    if numbered or names == sorted(names):
         names.sort(key=lambda name: list(map(float, re.findall(r"\d+(?:\.\d+)?", name))))
     return names
 

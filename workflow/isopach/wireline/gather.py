@@ -10,6 +10,7 @@ from isopach.errors import InputError, suggest
 from isopach.files.mnemonics import FAMILIES, family
 from isopach.files.table import listed
 from isopach.study.dataset import Dataset
+from isopach.study.notes import counted, some
 from isopach.wireline.field import LOGS, Curve, Field
 from isopach.wireline.inputs import Logs, Tops
 from isopach.wireline.tops import intervals_at, read_tops
@@ -37,6 +38,11 @@ def gather(
         )
     found, remarks = read_tops(tops, wells) if tops else (None, [])
     curves.warnings += [run.warning for well in wells for run in well.runs if run.warning]
+    if remarks:
+        curves.warnings.append(
+            f"{remarks[0].file}: left out {counted(len(remarks), 'row')} "
+            f"({some(each.row for each in remarks)}) for want of a name or a sound top."
+        )
     frames = []
     for well in wells:
         frame = curves.of(well).dropna(how="all", subset=list(curves.names))
@@ -86,6 +92,11 @@ def with_points(field: Field, dataset: Dataset, target: str) -> Dataset:
         raise InputError(
             f"data.files: {len(points)} depths have {target} and all of {', '.join(inputs)}, and "
             f"at least {FEWEST_POINTS} are needed: add wells, or list fewer curves as data.inputs."
+        )
+    if not np.ptp(points[[curve.name for curve in field.targets]].to_numpy(), axis=0).any():
+        raise InputError(
+            f"data.files: {target} is the same at every depth, so there is nothing to learn: check "
+            "that it was logged."
         )
     read = [
         f"Read {_wells(logs)}. {len(points):,} depths, in {_wells(points)}, have {target} and "

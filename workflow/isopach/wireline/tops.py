@@ -48,6 +48,11 @@ def read_tops(tops: Tops, wells: Sequence[Well]) -> tuple[pd.DataFrame, list[Rem
         for row, well in zip(table.rows[bad], found["well"][bad], strict=True)
     ]
     found = found[~bad].sort_values("top", kind="stable")
+    if (found["top"] < 0).mean() > 0.5 and np.nanmax(wells[0].runs[0].depth) > 0:
+        raise InputError(
+            f"{table.name}: '{top}' is mostly negative, as elevations are: name a column of "
+            "measured depths with tops.top."
+        )
     if len(found) > 3 * found["interval"].nunique() * found["well"].nunique():
         raise InputError(
             f"{table.name} gives each interval many times, as if for several wells: name their "

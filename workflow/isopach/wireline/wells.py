@@ -120,6 +120,9 @@ class Curves:
     ) -> tuple[np.ndarray, np.ndarray]:
         """Ascending depths and their values; readings at one depth are averaged."""
         values, unit, how = run.table.numbers(column), curve_item(run.table, column).unit, column
+        if not pd.api.types.is_numeric_dtype(run.table.cells[column]):
+            words = np.isnan(values) & (run.table.text(column) != "")
+            self._leave_out(well, run, words, f"values of {column} are text or marks for no value")
         if (kin := family(name)) and (inverse := kin.inverse(unit)):
             values, unit = inverse / np.where(values == 0, np.nan, values), kin.unit
             how = f"{inverse:g} over {column}"
