@@ -169,3 +169,23 @@ def test_assays_beyond_their_limits_count_and_marks_among_them_do_not(read):
     dataset = read(intervals=f"HoleID,From,To,Au\n{rows}", collars=COLLARS, value="Au", composite=1)
     np.testing.assert_allclose(dataset.points["value"], [0.01, 2.5, 10, -0.01])
     assert told(dataset)[7, "B", "left out"] == "Au is 'NS', not a number"
+
+
+def test_a_mark_for_no_value_or_another_typing_makes_no_unit(read):
+    logs = LOGS + "C,30,31,#N/A\nC,31,32,-\nC,32,33,null\nC,33,34,Sand.\nC,34,40,NA\n"
+    assert read(intervals=logs, collars=COLLARS).about["units"] == ["sand", "clay", "NA"]
+
+
+def test_a_collar_left_at_zero_is_named(read):
+    collars = COLLARS + "D,1100,2100,100\nE,0,0,100\n"
+    given = {"intervals": LOGS + "D,0,30,sand\nE,0,30,clay\n", "collars": collars}
+    with pytest.raises(InputError, match="lies E, at 0, 0"):
+        read(**given)
+    extent = [[1000, 2000, 70], [1100, 2100, 100]]
+    assert read({"blocks": {"extent": extent}}, **given).points["hole"].nunique() == 5
+
+
+def test_assays_that_are_all_below_the_limit_are_refused(read):
+    assays = LOGS.replace("clay", "<0.1").replace("sand", "<0.1")
+    with pytest.raises(InputError, match=r"every sample is 0\.05"):
+        read(intervals=assays, collars=COLLARS, value="Lith")

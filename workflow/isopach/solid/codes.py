@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from isopach.errors import InputError, suggest
-from isopach.files.columns import Role
+from isopach.files.columns import Role, folded
+from isopach.files.numerals import NO_VALUE
 from isopach.files.table import Table, listed
 from isopach.solid.inputs import Data
 from isopach.study.notes import Notes
@@ -20,6 +21,8 @@ LITHOLOGY = Role(
     "facies faciescode, unit formation geology domain code label class",
 )
 _NINES = re.compile(r"-9+(\.0+|\.25|\.9+)?")
+# NA and None may be codes of rocks.
+_NOT_LOGGED = re.compile(rf"(?!na$|none$)({NO_VALUE.pattern}|{_NINES.pattern})", re.IGNORECASE)
 
 
 def with_readings(
@@ -31,7 +34,7 @@ def with_readings(
     column = table.need(LITHOLOGY, data.lithology, "data.lithology")
     codes = pd.Series(table.text(column)[np.searchsorted(table.rows, rows["row"])], rows.index)
     counts = Counter(codes)
-    blank = {code for code in counts if code in ("", *data.missing) or _NINES.fullmatch(code)}
+    blank = {code for code in counts if code in data.missing or _NOT_LOGGED.fullmatch(code)}
     logged = sorted(set(counts) - blank, key=lambda code: (-counts[code], code))
     unit_of = _as_listed(list(counts), blank, data) if data.units else _as_spelled(logged, notes)
     names = [name for name in dict.fromkeys(unit_of.values()) if name]
@@ -51,12 +54,12 @@ def with_readings(
 
 
 def _as_spelled(codes: list[str], notes: Notes) -> dict[str, str]:
-    """Codes that differ only in letter case are one unit, under the commonest spelling."""
+    """Codes that differ only in letter case or a full stop are one unit, as most often spelled."""
     usual: dict[str, str] = {}
-    unit_of = {code: usual.setdefault(code.casefold(), code) for code in codes}
+    unit_of = {code: usual.setdefault(folded(code), code) for code in codes}
     if merged := [code for code, name in unit_of.items() if code != name]:
         notes.warnings.append(
-            f"{listed(merged, 8)} joined the same codes in other letter case; to keep them apart, "
+            f"{listed(merged, 8)} joined the same codes as typed otherwise; to keep them apart, "
             "list them under data.units."
         )
     return unit_of
@@ -64,8 +67,8 @@ def _as_spelled(codes: list[str], notes: Notes) -> dict[str, str]:
 
 def _as_listed(codes: list[str], blank: set[str], data: Data) -> dict[str, str]:
     given = {code: name for name, each in (data.units or {}).items() for code in each}
-    folded = {code.casefold(): name for code, name in given.items()}
-    found = {code: given.get(code) or folded.get(code.casefold()) for code in codes}
+    alike = {folded(code): name for code, name in given.items()}
+    found = {code: given.get(code) or alike.get(folded(code)) for code in codes}
     for name, each in (data.units or {}).items():
         if name not in found.values():
             advice = suggest(each[0] if each else "", sorted(set(codes) - blank)[:60])

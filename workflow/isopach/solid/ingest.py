@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from isopach.errors import InputError
+from isopach.files.strays import strays
 from isopach.files.tables import read_table
 from isopach.geostat.anisotropy import Anisotropy
 from isopach.geostat.continuity import fit_anisotropy
@@ -20,7 +21,7 @@ from isopach.solid.reading import XYZ, located
 from isopach.solid.settings import SolidStudy
 from isopach.solid.space import AIR, SUPPORTED, Blocks, Space, as_runs
 from isopach.study.dataset import Dataset
-from isopach.study.notes import Notes, counted, rows_of
+from isopach.study.notes import Notes, counted, rows_of, some
 
 _SPARSE_SHARE = 0.02
 _MOST_PROBABILITIES = 60_000_000  # cells times units; a fit holds several arrays of so many
@@ -36,8 +37,11 @@ def ingest(study: SolidStudy) -> Dataset:
         assert data.intervals
         drilling = from_intervals(data.intervals, data, notes)
     points, units = _points(drilling, notes)
+    if not study.blocks.extent:
+        _check_strays(points)
     sites = points[XYZ].to_numpy()
-    blocks = Blocks.around(sites, study.blocks)
+    half_sample = [0, 0, points["length"].fillna(0).median() / 2]
+    blocks = Blocks.around(np.vstack([sites - half_sample, sites + half_sample]), study.blocks)
     if np.prod(blocks.counts) * len(units) > _MOST_PROBABILITIES:
         raise InputError(
             f"blocks.cell: so many cells are too many for {len(units)} units: raise it."
@@ -78,6 +82,8 @@ def _points(drilling: Drilling, notes: Notes) -> tuple[pd.DataFrame, list[str]]:
     within = f" in {counted(holes, 'hole')}" if points["depth"].notna().any() else ""
     sentence = f"The model has {counted(len(points), 'sample')}{within}"
     if not drilling.units:
+        if np.allclose(samples["reading"], first := samples["reading"][0], rtol=1e-9, atol=0):
+            raise InputError(f"data.value: every sample is {first:g}; name a column that varies.")
         notes.read.append(f"{sentence}.")
         return points.assign(value=samples["reading"]), []
     unit = pd.Series(np.array(drilling.units)[samples["reading"].to_numpy(int)])
@@ -97,6 +103,16 @@ def _points(drilling: Drilling, notes: Notes) -> tuple[pd.DataFrame, list[str]]:
             "log loss suffers alike; consider grouping it with data.units."
         )
     return points.assign(unit=unit).join(samples[["contact_depth", *CONTACT]]), units
+
+
+def _check_strays(points: pd.DataFrame) -> None:
+    """One would stretch the block model until its cells were wider than the deposit."""
+    starts = points.groupby("hole")[["x", "y"]].first()
+    if len(far := starts[strays(starts.to_numpy())]):
+        raise InputError(
+            f"data: far from all other holes lies {some(far.index)}, at {far['x'].iloc[0]:.0f}, "
+            f"{far['y'].iloc[0]:.0f}: mend the coordinates, or give blocks.extent."
+        )
 
 
 def _shells(study: SolidStudy, values: pd.Series) -> dict:

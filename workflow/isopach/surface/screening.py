@@ -4,13 +4,11 @@ import numpy as np
 import pandas as pd
 
 from isopach.errors import InputError
+from isopach.files.strays import strays
 from isopach.study.notes import Notes, counted, some
 from isopach.surface.inputs import GridSettings, setting
 
 MAX_POINTS = 2_000_000
-
-_ASTRAY = 20  # times the spread of the other points
-_FEW = 5  # times further still where there are under eight, whose spread says less
 
 
 def without_strays(
@@ -18,17 +16,7 @@ def without_strays(
 ) -> pd.DataFrame:
     """Leave out what a slipped digit or a placeholder of 0, 0 puts far from all the rest."""
     xy = points[["x", "y"]].to_numpy()
-    located = xy[xy.any(axis=1)]
-    if (count := len(located)) < 4:
-        return points
-    trim = max(min(count // 8, 3), count // 50)  # more than so few are a group, not slips
-    if not trim:  # too few to trim each side, so only the farthest is in doubt
-        farthest = np.abs(located - np.median(located, axis=0)).max(axis=1).argmax()
-        located = np.delete(located, farthest, axis=0)
-    low, high = np.partition(located, [trim, -1 - trim], axis=0)[[trim, -1 - trim]]
-    spread = (high - low).max() * (1 if trim else _FEW)
-    beyond = np.maximum(low - xy, xy - high).max(axis=1)
-    astray = (beyond > np.where((xy == 0).all(axis=1), 2, _ASTRAY) * spread) & (spread > 0)
+    astray = strays(xy)
     if grid.extent:
         astray &= ((xy < grid.extent[:2]) | (xy > grid.extent[2:])).any(axis=1)
     if astray.any():
