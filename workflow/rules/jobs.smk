@@ -6,6 +6,9 @@ from isopach.steps.worker import execute
 include: "outputs.smk"
 
 
+# `--report` runs nothing, so it is given no cores.
+cores = workflow.cores if workflow.resource_settings.cores else 1
+
 for job in run.jobs:
 
     rule:
@@ -20,7 +23,7 @@ for job in run.jobs:
         log:
             job.log,
         priority: job.priority
-        threads: job.threads(workflow.cores, workflow.remote_exec)
+        threads: job.threads(cores, workflow.remote_exec)
         resources:
             mem_mb=job.megabytes,
             runtime=job.minutes,

@@ -132,7 +132,8 @@ class OrdinaryKriging(Kriger):
                 "no spatial structure, or a few extreme ones hide it."
             )
         elif not self.variogram and self.ratio is None and fitted.ratio == 1:
-            notes.append("No direction is clearly more continuous, so the variogram is isotropic.")
+            favoured = "No direction is" if self.azimuth is None else "The given azimuth is not"
+            notes.append(f"{favoured} clearly more continuous, so the variogram is isotropic.")
         if not self.variogram and self.range is None and fitted.range > pairs.diagonal:
             notes.append(
                 "The variogram does not level off within the data, so its range and sill only set "

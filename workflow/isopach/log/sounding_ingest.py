@@ -65,7 +65,8 @@ def _simulated(results: Results[LogStudy], well: str) -> Sounding:
     resistivity, phase = clean + noise * errors(clean[0], _NOISE)
     of_resistivity, of_phase = errors(resistivity, _STATED_ERROR)
     note = (
-        f"The sounding is synthetic: the response of the well's true resistivity, under {_COVER:g} "
-        f"and over {_BASEMENT:g} ohm.m, with {_NOISE:g}% noise and errors of {_STATED_ERROR:g}%."
+        f"The sounding is synthetic: the response of the well's true resistivity, with "
+        f"{_COVER:g} ohm.m above the log and {_BASEMENT:g} ohm.m below it, {_NOISE:g}% noise and "
+        f"errors of {_STATED_ERROR:g}%."
     )
     return Sounding(frequency, resistivity, of_resistivity, phase, of_phase, (note,))

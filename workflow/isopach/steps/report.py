@@ -1,5 +1,6 @@
 """Write report.html: the verdict, the kind's own results, then the evidence."""
 
+import json
 import logging
 
 import pandas as pd
@@ -10,6 +11,7 @@ from isopach.report.tables import summary
 from isopach.study import layout
 from isopach.study.dataset import Remark
 from isopach.study.results import Results
+from isopach.validation.verdict import protocol_names
 
 _REMARKS_SHOWN = 2_000
 
@@ -37,11 +39,12 @@ def run(results: Results) -> None:
 def _verdict(results: Results) -> Section:
     table = summary(results.study, results.comparison)
     entries = table["Method"].isin(results.study.methods)
+    tests = protocol_names(results.groups)[results.study.validation.protocols[0]]
     return Section(
         "Verdict",
         Bullets(results.json(layout.VERDICT)["sentences"], tone="verdict"),
         Bullets(results.dataset.warnings, tone="warning"),
-        Table(table[entries], "Cross-validated scores."),
+        Table(table[entries], f"Scores on {tests}, unless a column names other tests."),
         Table(table[~entries], "Variations, each of one setting.", folded=True),
     )
 
@@ -67,6 +70,10 @@ def _scores(results: Results) -> Section:
     )
 
 
+def _as_typed(value: object) -> str:
+    return json.dumps(value).replace('"', "")
+
+
 def _methods(results: Results) -> Section:
     study = results.study
     rows = [
@@ -74,7 +81,9 @@ def _methods(results: Results) -> Section:
             "Label": label,
             "Method": study.METHODS[entry.method].title,
             "Settings": "; ".join(
-                f"{key}: {value}" for key, value in entry.settings.items() if value is not None
+                f"{key}: {_as_typed(value)}"
+                for key, value in entry.settings.items()
+                if value is not None
             ),
         }
         for label, entry in study.methods.items()

@@ -15,12 +15,10 @@ from isopach.report import evidence
 from isopach.report.tables import latex, markdown, summary
 from isopach.study import layout
 from isopach.study.results import Results
-from isopach.study.study import Study
+from isopach.study.study import FLOORS, Study
 from isopach.validation.ranking import MEASURES, rank
 from isopach.validation.samples import Prediction, Samples, Split
 from isopach.validation.verdict import verdict as in_words
-
-_FLOORS = ("mean", "majority")  # the methods that ignore their inputs
 
 
 def run(results: Results) -> None:
@@ -78,8 +76,9 @@ def verdict(results: Results) -> dict[str, Any]:
         {name: rank(samples, results.splits_of(name), losses[name], measure) for name in losses},
         study.validation.leading,
         measure.name,
-        floors=[each.label for each in study.candidates() if each.method in _FLOORS],
+        floors=[each.label for each in study.candidates() if each.method in FLOORS],
         tuned_once=study.validation.tuning == "once",
+        groups=results.groups,
     )
 
 

@@ -15,7 +15,7 @@ from isopach.sweep.selection import Contest, hold_contest, typical, unbiased_sco
 from isopach.sweep.settings import Span
 from isopach.sweep.trial import Trial
 from isopach.validation.ranking import MEASURES, Standing
-from isopach.validation.verdict import PROTOCOLS, figure, tied
+from isopach.validation.verdict import figure, protocol_names, tied
 
 LEADERS = 10
 
@@ -85,11 +85,12 @@ class Findings:
     def _verdict(self) -> Iterator[str]:
         contest = self.contest
         (contenders, tests), best = contest.scores.shape, contest.best
-        validation = self.plan.study(best).validation
+        study = self.plan.study(best)
+        validation, groups = study.validation, study.groups(self._trial(best).dataset.points)
         settings = f" ({self.in_words(best)})" if contest.choices(best) else ""
         yield (
             f"{best.label}{settings} is the best of {contenders:,}, with its {self.measure} of "
-            f"{figure(self.best_score)} on {PROTOCOLS[validation.leading]}."
+            f"{figure(self.best_score)} on {protocol_names(groups)[validation.leading]}."
         )
         if tests > 1:
             lowest = np.sum(contest.scores[0] <= np.fmin.reduce(contest.scores))

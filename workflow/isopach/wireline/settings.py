@@ -1,6 +1,6 @@
 """What studies of logs and of NMR have in common: their files, and the LAS that they deliver."""
 
-from typing import Annotated, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
@@ -11,6 +11,9 @@ from isopach.study.settings import Settings
 from isopach.study.study import Study, Task
 from isopach.study.validation import Protocol, Validation
 from isopach.wireline.inputs import Logs, Tops
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def curves_path(label: str) -> str:
@@ -67,6 +70,9 @@ class WirelineStudy(Study):
 
     def ingest_settings(self) -> dict[str, Any]:
         return super().ingest_settings() | {"seed": self.seed if self.synthetic else None}
+
+    def groups(self, points: "pd.DataFrame") -> str:
+        return "wells" if points["well"].nunique() > 1 else "depth blocks"
 
     def tables(self) -> list[str]:
         return ["logs"]
