@@ -8,6 +8,7 @@ from isopach import AutoLog, AutoT2, BinNetwork, GaussianNetwork, IntervalNetwor
 from isopach.kinds import parse_study, part
 from isopach.nmr.model import unexplained
 from isopach.wireline.field import LOGS
+from isopach.wireline.levelling import level
 
 
 def simulated(kind, wells=4):
@@ -72,3 +73,12 @@ def test_the_layers_follow_the_book():
     X, y = rng.random((40, 3 + 22)), rng.random((40, 64))
     assert BinNetwork(iterations=1).fit(X, y).describe()["widths"] == (27, 39, 51, 64)
     assert GaussianNetwork(iterations=1).fit(X, y).describe()["widths"] == (27, 20, 13, 6)
+
+
+def test_levelling_takes_half_of_a_wells_offset_and_weighs_wells_alike():
+    well = np.repeat([0, 1, 2], [3000, 1000, 1000])
+    columns = np.random.default_rng(0).normal(size=(len(well), 2))
+    truth = columns @ [2, -1]
+    levelled, weight = level(columns, truth + np.array([6, -3, -3])[well], well)
+    np.testing.assert_allclose(levelled - truth, np.array([3, -1.5, -1.5])[well], atol=0.03)
+    np.testing.assert_allclose(np.bincount(well, weight), len(well) / 3)

@@ -35,7 +35,7 @@ class AutoLog(Blend):
             n_jobs=1,
             random_state=self.random_state,
         )
-        return {"boosted trees": Learner(boosted), **super()._learners()}
+        return {"boosted trees": Learner(boosted, levelled=True, trust=4), **super()._learners()}
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         tested, guesses = self._blend(X, y)

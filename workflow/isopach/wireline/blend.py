@@ -14,6 +14,7 @@ from isopach.learners.ridge import SmoothRidge
 from isopach.parallel import spread
 from isopach.validation.units import deal
 from isopach.wireline.estimator import CURVES, DEPTH, WELL, WellRegressor
+from isopach.wireline.levelling import level
 from isopach.wireline.windows import surroundings
 
 INNER_FOLDS = 4
@@ -22,10 +23,16 @@ MOST_INNER_ROWS = 4_000
 
 
 class Learner(NamedTuple):
-    """`smooth` learners get fewer columns, since they cannot pass over one that is of no use."""
+    """
+    smooth: it gets fewer columns, since it cannot pass over one that is of no use.
+    levelled: it learns from wells that are levelled against each other.
+    trust: its share of the blend before the data are seen, against the others'.
+    """
 
     estimator: Any
     smooth: bool = False
+    levelled: bool = False
+    trust: float = 1
 
 
 class Blend(WellRegressor):
@@ -64,28 +71,35 @@ class Blend(WellRegressor):
         fold = _inner_folds(X[few, WELL])
 
         def inner(number: int) -> np.ndarray:
-            models = self._train(columns, y, few[fold != number])
+            models = self._train(columns, y, X[:, WELL], few[fold != number])
             return self._guesses(models, columns[few[fold == number]])
 
         guesses = np.concatenate(spread(inner, np.unique(fold)))
         tested = few[np.argsort(fold, kind="stable")]
-        self.shares_ = _shares(guesses, y[tested])
-        self.models_ = self._train(columns, y, order)
+        trust = np.array([each.trust for each in self._learners().values()])
+        self.shares_ = _shares(guesses, y[tested], trust)
+        self.models_ = self._train(columns, y, X[:, WELL], order)
         return tested, guesses
 
-    def _train(self, columns: np.ndarray, y: np.ndarray, rows: np.ndarray) -> list[Learner]:
+    def _train(
+        self, columns: np.ndarray, y: np.ndarray, well: np.ndarray, rows: np.ndarray
+    ) -> list[Learner]:
         stride = len(rows) // MOST_ROWS + 1
 
         def train(numbered: tuple[int, Learner]) -> Learner:
-            number, (estimator, smooth) = numbered
+            number, learner = numbered
             own = rows[number % stride :: stride]
-            return Learner(clone(estimator).fit(self._seen(columns[own], smooth), y[own]), smooth)
+            model, seen = clone(learner.estimator), self._seen(columns[own], learner.smooth)
+            if learner.levelled:
+                target, weight = level(self._seen(columns[own], smooth=True), y[own], well[own])
+                return learner._replace(estimator=model.fit(seen, target, sample_weight=weight))
+            return learner._replace(estimator=model.fit(seen, y[own]))
 
         return spread(train, enumerate(self._learners().values()))
 
     def _guesses(self, models: list[Learner], columns: np.ndarray) -> np.ndarray:
         """With the learners along the last axis."""
-        each = [model.predict(self._seen(columns, smooth)) for model, smooth in models]
+        each = [model.estimator.predict(self._seen(columns, model.smooth)) for model in models]
         return np.stack(each, axis=-1, dtype=float)
 
     def _seen(self, columns: np.ndarray, smooth: bool) -> np.ndarray:
@@ -118,10 +132,10 @@ def _inner_folds(well: np.ndarray) -> np.ndarray:
     return np.arange(len(well)) * INNER_FOLDS // len(well)
 
 
-def _shares(guesses: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Halfway from equal shares to the best, since a few wells say little about the next."""
+def _shares(guesses: np.ndarray, y: np.ndarray, trust: np.ndarray) -> np.ndarray:
+    """Halfway from the trusted shares to the best, since a few wells say little about the next."""
     errors = (guesses - y[..., None]).reshape(-1, guesses.shape[-1])
     # Least squares, with a last row that asks the shares to sum to 1.
     system = np.vstack([errors / (np.linalg.norm(errors) or 1), np.ones(errors.shape[1])])
     best = nnls(system, np.append(np.zeros(len(errors)), 1))[0]
-    return (best / best.sum() + 1 / len(best)) / 2
+    return (best / best.sum() + trust / trust.sum()) / 2
