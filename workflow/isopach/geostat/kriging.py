@@ -16,8 +16,9 @@ Any other solver has the same constructor, `predict`, `predict_with_variance`, `
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import lapack, orth
+from scipy.linalg import orth
 
+from isopach.geostat import triangular
 from isopach.geostat.covariance import Covariance
 from isopach.geostat.tiles import by_tile
 from isopach.geostat.trend import Trend, constant
@@ -54,7 +55,7 @@ class Kriging:
         self._shift = None if covariance.has_sill else _lend_sill(matrix, columns, np.isinf(prior))
         self._factor, self.jitter = _cholesky(matrix)
 
-        self._whitened = lapack.dtrtrs(self._factor, columns, lower=True)[0]
+        self._whitened = triangular.solve(self._factor, columns)
         self._root, log_determinant, unseen = _inverse_root(self._whitened, prior)
         self.log_determinant = log_determinant + 2 * np.log(self._factor.diagonal()).sum()
         self.degrees_of_freedom = len(sites) - np.isinf(prior).sum() + unseen
@@ -64,10 +65,10 @@ class Kriging:
 
     def solve(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Weights and trend coefficients for other values at the same sites."""
-        whitened = lapack.dtrtrs(self._factor, values, lower=True)[0]
+        whitened = triangular.solve(self._factor, values)
         coefficients = self._root.T @ (self._root @ (self._whitened.T @ whitened))
         residuals = whitened - self._whitened @ coefficients
-        weights = lapack.dtrtrs(self._factor, residuals, lower=True, trans=1)[0]
+        weights = triangular.solve(self._factor, residuals, transposed=True)
         if self._shift is not None:
             coefficients = coefficients + self._shift[0].T @ weights
         return weights, coefficients
@@ -113,9 +114,11 @@ class Kriging:
         dual = np.concatenate([self.weights, self.coefficients])
         dual = dual.reshape(len(dual), -1)
         count, compact = len(self.sites), self.covariance.is_compact
+        # A variance from some sites needs the inverse, which pays for few sites and many targets.
+        most_near = 1.0 if not with_variance else 0.6 if len(targets) > 2 * count else 0.0
 
         def work(tile: np.ndarray) -> np.ndarray:
-            near = self._near(tile, with_variance)
+            near = self._near(tile, most_near)
             covariances, columns = self.covariance(self.sites[near], tile), self.trend(tile).T
             estimate = covariances.T @ dual[:count][near] + columns.T @ dual[count:]
             if not with_variance:
@@ -131,11 +134,11 @@ class Kriging:
         width = dual.shape[1] + with_variance
         return by_tile(work, targets, size, width, self.covariance.dimensions)
 
-    def _near(self, tile: np.ndarray, with_variance: bool) -> np.ndarray:
-        """The sites to use on a tile. For a variance, most of them cost more than all."""
-        if self.covariance.is_compact:
+    def _near(self, tile: np.ndarray, most: float) -> np.ndarray:
+        """The sites within range of a tile, if they are under this share of all; or else all."""
+        if most and self.covariance.is_compact:
             near = self.covariance.within_range(self.sites, tile)
-            if not with_variance or near.mean() < 0.6:
+            if near.mean() < most:
                 return near
         return np.full(len(self.sites), True)
 
@@ -145,11 +148,9 @@ class Kriging:
         if self._shift is not None:
             covariances += self._shift[0] @ columns
             total -= np.einsum("ij,ij->j", columns, self._shift[1] @ columns)
-        # A triangular product in panels: SciPy's own would hold the interpreter's lock.
-        step = max(48, len(covariances) // 8)
-        for end in range(step, len(covariances) + step, step):
-            total += _squares(self._inverse_factor[end - step : end, :end] @ covariances[:end])
-        return total - _squares(self._root @ columns - self._leverage @ covariances)
+        whitened = triangular.solve(self._factor, covariances)
+        unexplained = self._root @ (columns - self._whitened.T @ whitened)
+        return total + _squares(whitened) - _squares(unexplained)
 
     def _explained_nearby(
         self, covariances: np.ndarray, columns: np.ndarray, near: np.ndarray
@@ -162,7 +163,7 @@ class Kriging:
 
     @cached_property
     def _inverse_factor(self) -> np.ndarray:
-        return lapack.dtrtri(self._factor, lower=True)[0]
+        return triangular.inverse(self._factor)
 
     @cached_property
     def _leverage(self) -> np.ndarray:
@@ -184,8 +185,8 @@ def _cholesky(matrix: np.ndarray) -> tuple[np.ndarray, float]:
     scale = np.sort(diagonal)[len(diagonal) // 2] or diagonal.max() or 1.0
     for jitter in scale * np.array([0, 1e-10, 1e-8, 1e-6, 1e-4]):
         matrix.flat[:: len(matrix) + 1] = diagonal + jitter
-        factor, failed = lapack.dpotrf(matrix.T, lower=True, clean=True)
-        if not failed and factor.diagonal().min() ** 2 > 1e-11 * scale:
+        factor = triangular.cholesky(matrix)
+        if factor is not None and factor.diagonal().min() ** 2 > 1e-11 * scale:
             return factor, jitter
     raise np.linalg.LinAlgError("The covariance is not positive definite with this trend.")
 
