@@ -37,11 +37,13 @@ def suggest(name: str, known: Iterable[str]) -> str:
 
 @contextmanager
 def reporting_mistakes() -> Iterator[None]:
-    """End the program on a mistake, or a refusal by the file system: one sentence, status 2."""
+    """End the program on a mistake, or a refusal by the machine: one sentence, status 2."""
     try:
         yield
     except InputError as error:
         _stop(str(error))
+    except MemoryError:
+        _stop("Out of memory: use fewer data, larger cells or fewer --cores, or a larger machine.")
     except OSError as error:
         if error.errno not in _MENDS:
             raise

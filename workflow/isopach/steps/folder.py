@@ -65,6 +65,9 @@ def claim(folder: Path, study: Study) -> None:
 
 def hold(folder: Path, planned: set[str]) -> None:
     """Lock the folder until this process ends, and record that `planned` are ours."""
+    for place in sorted({folder, *((folder / name).parent for name in planned)}):
+        if place.is_dir() and not os.access(place, os.W_OK):
+            raise InputError(f"{place} is read-only: change its permissions, or use another --out.")
     (folder / STATE).mkdir(parents=True, exist_ok=True)
     try:
         _held.setdefault(folder, FileLock(folder / STATE / "run.lock")).acquire(timeout=0)
