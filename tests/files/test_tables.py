@@ -221,3 +221,12 @@ def test_parquet_with_a_changed_letter_is_no_crash(tmp_path, word):
     path.write_bytes(path.read_bytes().replace(word, b"\xb1" + word[1:]))
     with suppress(InputError):
         assert read_table(path).text("well").tolist() == ["Meadow"]
+
+
+@pytest.mark.parametrize("well", ["A", '"A"'])
+def test_a_file_that_stops_inside_a_row_is_refused(read, well):
+    text = "well,top,base\n" + f"{well},1520.5,1600\n" * 12
+    with pytest.raises(InputError, match=r"row 14: .* cut short"):
+        read(f"{text}{well},15")
+    assert read(f"{text}{well},1600\n").numbers("top")[-1] == 1600
+    assert len(read(f"{text}Total,18246")) == 12

@@ -97,7 +97,8 @@ def _cut_quoted(text: str, separator: str, name: str) -> pa.Array:
     elif '" ' in text:
         text = re.sub(rf'(?m)" +(?={re.escape(separator)}|$)', '"', text)
     csv.field_size_limit(2**31 - 1)  # a shape written out as text may be long
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    lines = io.StringIO(text + "\n")  # as with unquoted text, an empty row follows a last line end
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     batches: list[pa.Array] = []
     while True:
         batch: list[list[str]] = []

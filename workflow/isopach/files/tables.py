@@ -32,6 +32,7 @@ MAX_WORKBOOK_MEGABYTES = 100  # a workbook is compressed
 MAX_COLUMNS = 2000
 
 _HEAD_ROWS = 200
+_ENOUGH_ROWS = 10  # to show that rows are written in full
 _SUMMARY = (
     r"(?i)(grand |sub)?(totals?|sum|summe|somme|gesamt|average|avg|mean|moyenne|mittelwert|promedio"
     r"|median|count|min(imum)?|max(imum)?|std|(std?|standard)\.? ?dev(iation)?)\.?:?"
@@ -192,6 +193,8 @@ def _tabulate(name: str, rows: pa.Array, names: Sequence[str] = (), spaced: bool
     frame = frame.drop(columns=[label for label in unnamed if (frame[label] == "").all()])
     skipped = dict.fromkeys((used[notes] + 1).tolist(), "it is a note, not data")
     skipped |= dict.fromkeys(_summary_rows(frame), "it sums up the rows above it")
+    if len(used) > _ENOUGH_ROWS and used[-1] + 1 == len(rows) and len(rows) not in skipped:
+        _check_last_row(name, frame, lengths)
     return Table(
         name,
         frame.drop(index=list(skipped)) if skipped else frame,
@@ -199,6 +202,16 @@ def _tabulate(name: str, rows: pa.Array, names: Sequence[str] = (), spaced: bool
         named=any(heading.names),
         skipped=skipped,
     )
+
+
+def _check_last_row(name: str, frame: pd.DataFrame, lengths: np.ndarray) -> None:
+    """Of a file without a last line end. A short row with a number there may have lost digits."""
+    short = lengths[-1] < min(lengths[:-1].min(), frame.shape[1])
+    if short and any(map(numerals.is_number, frame.iloc[-1])):
+        raise InputError(
+            f"{name}, row {frame.index[-1]}: the file stops partway through it, as if cut short: "
+            "copy the file again, or complete the row."
+        )
 
 
 def _summary_rows(frame: pd.DataFrame) -> list[int]:
