@@ -263,3 +263,25 @@ def test_text_among_the_values_of_a_curve_is_counted():
     dataset = ingest("a.las")
     assert len(dataset.points) == 79
     assert [(each.row, "GR are text" in each.reason) for each in dataset.remarks] == [(3, True)]
+
+
+def test_a_table_that_names_a_well_on_every_row_is_refused():
+    rows = "".join(f"S{at},{1000 + at},50,2\n" for at in range(2001))
+    Path("a.csv").write_text(f"Name,Depth (m),GR,RDEP\n{rows}")
+    with pytest.raises(InputError, match="names 2,001 wells"):
+        ingest("a.csv")
+
+
+def test_enormous_numbers_are_no_readings():
+    depth, gamma = np.where(DEPTH == 1001, 1e15, DEPTH), np.where(DEPTH == 1002, 1e10, GR)
+    modulus = {"YME.Pa": 1e9 * GR}
+    path = las("a.las", CURVES | {"DEPT.m": depth, "GR.gAPI": gamma} | modulus)
+    points = ingest(path, data={"inputs": ["GR", "YME"]}).points
+    np.testing.assert_allclose(points[["depth", "GR"]], np.delete(np.c_[DEPTH, GR], [2, 4], axis=0))
+
+
+def test_rows_above_the_first_well_name_are_not_lost_unsaid():
+    logs = {"Well": [""] * 3 + ["A"] * 77, "Depth (m)": DEPTH, "GR": GR, "RDEP": RDEP}
+    pd.DataFrame(logs).to_csv("a.csv", index=False)
+    with pytest.raises(InputError, match="row 2: it names no well"):
+        ingest("a.csv")

@@ -12,6 +12,7 @@ from isopach.files import columns
 from isopach.files.columns import Role, plain
 from isopach.files.las import Item, Las, read_las
 from isopach.files.mnemonics import family
+from isopach.files.numerals import is_number
 from isopach.files.table import Table
 from isopach.files.tables import read_table, typed_table
 from isopach.files.units import METRES, length, split_unit
@@ -19,6 +20,7 @@ from isopach.files.units import METRES, length, split_unit
 DEPTH = Role("depths", f"{columns.MEASURED_DEPTH.names}, tdep")
 _WELL = Role("well names", columns.WELL.names.removesuffix(", id"))
 _LAS_UNITS = {"f": METRES["ft"], "1in": 0.00254, "01in": 0.00254}
+_DEEPEST = 1e8  # in any unit
 _NO_NAME = ("", "well", "wellname", "anywell", "unknown", "none", "na", "uniquewellid")
 
 
@@ -70,7 +72,7 @@ def las_run(path: Path, unit: str | None) -> Run:
     column = table.columns[0]
     metres = _metres(table, column, las.curves[0].unit or las.item("STRT").unit or unit)
     names = tuple(filter(None, (well, *numbers, path.stem)))
-    depth = table.numbers(column)
+    depth = _depths(table, column)
     if warning := _cut_short(path.name, las, depth):
         cells = table.cells.copy()
         cells[table.columns[-1]] = cells.iloc[:-1, -1]  # it may have lost digits
@@ -105,6 +107,8 @@ def table_runs(
     if not wells:
         return [_table_run(table, name, unit, step)]
     names = well_names(table)
+    if "" in names[:1] and table.cells.iloc[0].astype(str).map(is_number).any():
+        raise InputError(f"{table.name}, row {table.rows[0]}: it names no well: add the name.")
     for well in set(wells) - set(names):
         raise InputError(f"{table.name} has no well '{well}'; {suggest(well, set(names))}")
     return [_table_run(table.where(names == well), well, unit, step) for well in wells]
@@ -138,7 +142,7 @@ def _table_run(table: Table, name: str, unit: str | None, step: float | None) ->
     column = table.find(DEPTH)
     if column:
         unit = table.unit(column) or unit
-        depth, metres = table.numbers(column), _metres(table, column, unit)
+        depth, metres = _depths(table, column), _metres(table, column, unit)
     elif step:
         depth, metres = np.arange(len(table)) * step, _metres(table, "data.step", unit)
     else:
@@ -152,6 +156,11 @@ def _table_run(table: Table, name: str, unit: str | None, step: float | None) ->
     data = pd.DataFrame(dict(enumerate([depth, *map(table.numbers, curves)])))
     las = Las([Item("DEPT", unit or ""), *items], data, [Item("WELL", "", name)])
     return Run((name,), "", table, las, depth * metres, metres)
+
+
+def _depths(table: Table, column: str) -> np.ndarray:
+    depth = table.numbers(column)
+    return np.where(abs(depth) < _DEEPEST, depth, np.nan)
 
 
 def _metres(table: Table, column: str, unit: str | None) -> float:

@@ -13,6 +13,7 @@ from isopach.study.settings import Positive, Settings, Source, also_written_as
 
 Mnemonic = Annotated[str, Field(min_length=1)]
 DepthUnit = Literal["m", "ft"]
+MOST_WELLS = 2_000
 
 
 class LogFile(Source):
@@ -38,14 +39,19 @@ class LogFile(Source):
             from isopach.files.logs import read_log_table, well_names
 
             names = well_names(read_log_table(self.local(), self.sheet))
-            object.__setattr__(self, "wells", tuple(dict.fromkeys(filter(None, names))))
+            if len(wells := tuple(dict.fromkeys(filter(None, names)))) > MOST_WELLS:
+                raise ValueError(
+                    f"{self.name.name} names {len(wells):,} wells, over the limit of "
+                    f"{MOST_WELLS:,}: list some as `wells`, or check the column of well names"
+                )
+            object.__setattr__(self, "wells", wells)
         return self
 
 
 class Logs(Settings):
     """The wells' logs. A curve is found by its mnemonic, or else by a usual alias of it."""
 
-    files: Annotated[tuple[LogFile, ...], Field(min_length=1, max_length=2_000)]
+    files: Annotated[tuple[LogFile, ...], Field(min_length=1, max_length=MOST_WELLS)]
     """LAS files or tables; a pattern such as `wells/*.las` stands for all that match."""
     inputs: Annotated[tuple[Mnemonic, ...], Field(min_length=1)] | None = None
     """The curves to predict from; unless given, those of GR, DTC, RHOB and NPHI in every well."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from isopach.study.dataset import Remark
 from isopach.wireline.inputs import Logs
 
 GAP = 2.5  # usual steps between two readings; nothing is interpolated over more
+_SPIKE = 1e6  # times the usual size: a null of another program, which would swamp any running mean
 
 
 @dataclass
@@ -105,15 +107,15 @@ class Curves:
             own = np.unique(run.depth[np.isfinite(run.depth)])
             self._leave_out(well, run, np.isnan(run.depth), "rows have no depth")
             depth = np.union1d(depth, own[np.isnan(resample(depth, depth, own))])
-        frame = pd.DataFrame({"depth": depth.round(6)})
+        curves = {"depth": depth.round(6)}
         for name, places in found.items():
             joined = np.full(len(depth), np.nan)
             for run, column in places:
                 values = resample(*self._readings(well, run, column, name), depth)
                 self._compare(well, run, name, joined, values)
                 joined = np.where(np.isnan(joined), values, joined)
-            frame[name] = joined
-        return frame
+            curves[name] = joined
+        return pd.DataFrame(curves)
 
     def _readings(
         self, well: Well, run: Run, column: str, name: str
@@ -130,9 +132,10 @@ class Curves:
             values, how = values * factor, f"{how}, times {factor:.4g} for {self.units[name]}"
         if _rank(column, name, [plain(name)]) > 0 or how != column:
             self.remarks.append(Remark(run.table.name, None, well.name, f"read {name}", how))
-        if kin:
-            self._leave_out(well, run, values < kin.least, f"values of {column} are impossible")
-            values[values < kin.least] = np.nan
+        impossible = abs(values) > _SPIKE * np.fmax(np.nanmedian(abs(values)), 100)
+        impossible |= values < (kin.least if kin else -np.inf)
+        self._leave_out(well, run, impossible, f"values of {column} are impossible")
+        values[impossible] = np.nan
         readings = pd.Series(values).groupby(run.depth).mean()
         return readings.index.to_numpy(float), readings.to_numpy(float)
 
@@ -175,7 +178,11 @@ class Curves:
 
 def _rank(column: str, name: str, spellings: list[str]) -> int:
     """How well a column's name fits a curve: lower is better, and len(spellings) is not at all."""
-    # Without a unit, or the count that lasio gives to a repeated mnemonic.
-    bare = split_unit(column)[0].partition(":")[0]
-    fits = (at for at, each in enumerate(spellings) if each in (plain(column), plain(bare)))
+    fits = (at for at, each in enumerate(spellings) if each in _spellings(column))
     return -1 if column == name else next(fits, len(spellings))
+
+
+@cache  # every bin of a distribution is sought among all the columns
+def _spellings(column: str) -> tuple[str, str]:
+    """Whole; and without a unit, or the count that lasio gives to a repeated mnemonic."""
+    return plain(column), plain(split_unit(column)[0].partition(":")[0])
