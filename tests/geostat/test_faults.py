@@ -80,6 +80,16 @@ def test_a_known_throw_is_honoured_and_a_reversed_one_is_noticed(kriger):
 
 
 @krigers
+@pytest.mark.parametrize("truth", [5, -5])
+def test_a_throw_without_a_sign_takes_that_of_the_wells(kriger, truth):
+    values = np.exp(smooth(XY)) + truth * (XY[:, 0] > 0.5)
+    model = kriger(faults=[Fault(NORTHWARD, 5, signed=False)]).fit(XY, values)
+    assert np.diff(model.predict(SIDES)) == pytest.approx(truth, abs=1e-3)
+    assert model.describe()["throws"][0]["throw"] == truth
+    assert ("made negative" in str(model.describe()["notes"])) == (truth < 0)
+
+
+@krigers
 def test_a_block_without_wells_gets_the_trend_and_a_wide_uncertainty(kriger):
     west = XY[XY[:, 0] < 0.5]
     mean, std = kriger(faults=[Fault(NORTHWARD)]).fit(west, smooth(west)).predict(SIDES, True)

@@ -25,12 +25,14 @@ class Fault:
         the place where that is greatest. None means estimated.
     tips: whether the throw dies out at the first end and at the last. None means that it does,
         unless the end leaves the area of the data or stops at a fault that runs right through.
+    signed: False if the throw may be a mere size, to be reversed where the wells leave no doubt.
     """
 
     trace: ArrayLike
     throw: float | None = None
     name: str = ""
     tips: tuple[bool, bool] | None = None
+    signed: bool = True
 
     def __post_init__(self) -> None:
         trace, label = np.asarray(self.trace, dtype=float), f"Fault {self.name}".strip()

@@ -57,16 +57,21 @@ class Offsets:
         scale = values.std() or 1.0
         is_throw = np.arange(len(self.known)) < len(self.faults)
         wide = np.where(is_throw, 2 * scale, 100 * scale) ** 2 + 4 * self.known**2
-        pilot = self._pilot(
-            sites, values - self.total(sites, self.known), error, wide, given
-        ).solver
-        count = len(wide)
-        mean, covariance = (
-            pilot.coefficients[-count:],
-            pilot.coefficient_covariance[-count:, -count:],
-        )
+
+        def beyond_known() -> tuple[np.ndarray, np.ndarray]:
+            left = values - self.total(sites, self.known)
+            pilot, own = (
+                self._pilot(sites, left, error, wide, given).solver,
+                slice(-len(wide), None),
+            )
+            return pilot.coefficients[own], pilot.coefficient_covariance[own, own]
+
+        mean, covariance = beyond_known()
         doubt = np.sqrt(covariance.diagonal())
         self.is_reversed = (mean + self.known) * np.sign(self.known) < -3 * doubt
+        if turned := [i for i, f in enumerate(self.faults) if self.is_reversed[i] and not f.signed]:
+            self.known[turned] *= -1
+            mean, covariance = beyond_known()
 
         # What the wells alone say, without the wide prior.
         precision = np.linalg.inv(covariance)

@@ -20,7 +20,6 @@ from isopach.surface.inputs import Data, setting
 from isopach.surface.reading import settle
 from isopach.surface.settings import SurfaceStudy
 from isopach.surface.sources import with_sources
-from isopach.surface.throws import with_signed_throws
 from isopach.surface.volumes import read_polygon, sense
 from isopach.validation.seeds import derive
 
@@ -39,7 +38,7 @@ def ingest(study: SurfaceStudy) -> Dataset:
         proposed = _proposed(study.export.wells, study.data, plane, Area(**dataset.about), notes)
         dataset = replace(dataset, tables=dataset.tables | {"proposed": proposed})
     if study.data:
-        dataset = with_signed_throws(_with_geology(study, study.data, dataset, plane))
+        dataset = _with_geology(study, study.data, dataset, plane)
     if study.simulation:
         sense(Area(**dataset.about), study.simulation)  # to refuse early
     if study.export.earlier:

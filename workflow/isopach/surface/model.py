@@ -66,7 +66,8 @@ def _faults(dataset: Dataset) -> list["Fault"]:
     from isopach.geostat.faults import Fault, Steps
 
     area, xy = Area(**dataset.about), dataset.points[["x", "y"]].to_numpy(float)
-    faults = [Fault(each.vertices, each.throw, each.name) for each in area.faults]
+    signed = any((each.throw or 0) < 0 for each in area.faults)  # otherwise they may be mere sizes
+    faults = [Fault(each.vertices, each.throw, each.name, signed=signed) for each in area.faults]
     corners = np.reshape(area.grid.extent, (2, 2))
     inner = corners + _RIM * np.ptp(corners, axis=0).max() * np.array([[1], [-1]])
     among_wells, on_map = (Steps(faults, each).tips for each in (xy, np.vstack([xy, inner])))
