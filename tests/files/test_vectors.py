@@ -1,4 +1,5 @@
 import shutil
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -34,3 +35,14 @@ def test_a_shapefile_that_lacks_a_part_is_refused(tmp_path, lost, zipped):
 def test_a_layer_that_cannot_be_brought_to_the_map_is_refused():
     with pytest.raises(InputError, match="cannot be transformed"):
         Plane(CRS(32631)).place(np.array([[3.0, 50.0]]), "IAU_2015:49900")
+
+
+def test_an_accent_in_a_prj_is_no_crash(tmp_path):
+    shapes = shapely.to_wkb([shapely.Point(0, 0)])
+    raw.write(tmp_path / "a.shp", shapes, [], [], geometry_type="Point", crs="EPSG:32631")
+    prj = tmp_path / "a.prj"
+    prj.write_bytes(
+        prj.read_bytes().replace(b"WGS_1984_UTM", b"Bogot\xe1").replace(b"500000", b"7")
+    )
+    with suppress(InputError):
+        assert read_layers(tmp_path / "a.shp")[0].dimension == 0

@@ -21,6 +21,7 @@ _UNREADABLE = (
     errors.DataLayerError,
     shapely.errors.GEOSException,
     UnicodeDecodeError,
+    UnboundLocalError,  # from pyogrio, on a .prj that is not UTF-8
 )
 
 
@@ -57,7 +58,7 @@ def read_layers(path: Path, layer: str | None = None) -> list[Layer]:
 
 def _unopened(path: Path) -> InputError:
     in_parts = path.suffix.lower() in (".shp", ".zip")
-    mend = "keep the .shp, .shx and .dbf together" if in_parts else "export it again"
+    mend = "keep the .shp, .shx and .dbf together, or " * in_parts + "export it again"
     return InputError(f"{path.name} cannot be opened as a GIS file: {mend}.")
 
 
