@@ -6,6 +6,7 @@ import pytest
 
 from isopach import AutoLog, AutoT2, BinNetwork, GaussianNetwork, IntervalNetworks
 from isopach.kinds import parse_study, part
+from isopach.nmr import baselines
 from isopach.nmr.model import unexplained
 from isopach.wireline.field import LOGS
 from isopach.wireline.levelling import level
@@ -82,3 +83,10 @@ def test_levelling_takes_half_of_a_wells_offset_and_weighs_wells_alike():
     levelled, weight = level(columns, truth + np.array([6, -3, -3])[well], well)
     np.testing.assert_allclose(levelled - truth, np.array([3, -1.5, -1.5])[well], atol=0.03)
     np.testing.assert_allclose(np.bincount(well, weight), len(well) / 3)
+
+
+def test_the_trees_of_many_bins_stay_within_their_memory(monkeypatch):
+    monkeypatch.setattr(baselines, "_MOST_LEAF_VALUES", 20_000)
+    random = np.random.default_rng(0)
+    model = baselines.BinTrees(10).fit(random.random((1000, 5)), random.random((1000, 40))).model_
+    assert sum(tree.get_n_leaves() for tree in model.estimators_) * 40 <= 20_000

@@ -94,7 +94,7 @@ def paint(trees: Trees, canvas: Canvas, smoothing: float) -> np.ndarray:
     return sums[canvas.places] / trees.divisor
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, error_model="numpy")
 def _paint_tiles(
     forest: tuple, nodes: tuple, tiles: np.ndarray, smoothing: float, single: bool, sums: np.ndarray
 ) -> None:
@@ -173,9 +173,12 @@ def _add(
     single: bool,
     sums: np.ndarray,
 ) -> None:
-    for at in range(width):
-        total = sums[first + at] + value * shares[at]
-        sums[first + at] = np.float32(total) if single else total
+    if single:
+        for at in range(width):
+            sums[first + at] = np.float32(sums[first + at] + value * shares[at])
+    else:
+        for at in range(width):
+            sums[first + at] += value * shares[at]
 
 
 @njit(cache=True, nogil=True)
@@ -211,14 +214,14 @@ def _window(
     return start, end
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, inline="always")
 def _cover(place: float, boxes: np.ndarray, node: int, axis: int, smoothing: float) -> float:
     """The share of the filter about `place` that lies between a box's two sides."""
     if smoothing == 0:
         return 1.0
     cover = 0.0
     for side in range(2):
-        deviations = (np.float64(boxes[node, axis, side]) - place) / smoothing
+        deviations = (np.float64(boxes[node, axis, side]) - place) * (1 / smoothing)
         step = (min(max(deviations, -REACH), REACH) + REACH) * (RAMP_STEPS / (2 * REACH))
         below = min(int(step), RAMP_STEPS - 1)
         cover = RAMP[below] + (step - below) * (RAMP[below + 1] - RAMP[below]) - cover

@@ -1,9 +1,13 @@
 """The plain method that the others are measured against."""
 
+import math
+
 import numpy as np
 
 from isopach.learners.trees import Count
 from isopach.wireline.estimator import CURVES, WellRegressor
+
+_MOST_LEAF_VALUES = 20_000_000  # over all trees and bins; about 300 MB
 
 
 class BinTrees(WellRegressor):
@@ -11,7 +15,8 @@ class BinTrees(WellRegressor):
 
     Settings:
         n_estimators: The number of trees.
-        min_samples_leaf: The fewest depths in a leaf.
+        min_samples_leaf: The fewest depths in a leaf. It is raised where trees, depths and bins
+            multiply to over 20 million, since each leaf holds a whole distribution.
     """
 
     def __init__(
@@ -28,7 +33,9 @@ class BinTrees(WellRegressor):
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         from sklearn.ensemble import ExtraTreesRegressor
 
-        self.model_ = ExtraTreesRegressor(**self.get_params()).fit(X[:, CURVES], y)
+        leaf = max(self.min_samples_leaf, math.ceil(self.n_estimators * y.size / _MOST_LEAF_VALUES))
+        trees = ExtraTreesRegressor(**self.get_params() | {"min_samples_leaf": leaf})
+        self.model_ = trees.fit(X[:, CURVES], y)
 
     def _predict(self, X: np.ndarray) -> np.ndarray:
         return self.model_.predict(X[:, CURVES])

@@ -10,6 +10,7 @@ from isopach.kinds import parse_study
 from isopach.steps.folder import check, default_folder
 from isopach.steps.jobs import Job
 from isopach.steps.plan import plan
+from isopach.steps.worker import start_server
 from isopach.study.loading import complete, read_yaml
 from isopach.study.study import Study
 
@@ -22,6 +23,7 @@ class Run(NamedTuple):
 
 def prepare(config: dict[str, Any], files: Sequence[Path], directory: Path | None) -> Run:
     """From Snakemake's `config`, `--configfile` and `--directory`."""
+    start_server()  # it loads the jobs' libraries on another core meanwhile
     with reporting_mistakes():
         path = Path(files[0]).resolve() if files else DEFAULT_STUDY
         given = config if files else read_yaml(path) | config
