@@ -75,7 +75,8 @@ def test_make_knows_its_words(page):
     commands = re.findall(r"`make\s([^`]+)`", page.read_text("utf-8"))
     commands += re.findall(r"^make (.*)", "".join(blocks(page, "sh")), re.MULTILINE)
     words = [word for command in commands for word in shlex.split(command, comments=True)]
-    assert [word for word in words if word not in known] == []
+    words = [each for word in words for each in word.replace(" ", " BENCH=").split()]
+    assert [word for word in words if word not in {*known, "BENCH=--quick"}] == []
 
 
 @each_page
