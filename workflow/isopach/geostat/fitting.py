@@ -49,7 +49,9 @@ def fit_variogram(pairs: Pairs, model: Model = "spherical", **fixed: float) -> V
     free = {name: axis for name, axis in axes.items() if name not in fixed}
     low, high, sizes = (np.array([axis[i] for axis in free.values()]) for i in range(3))
     trials = np.array(list(product(*map(np.linspace, low, high, sizes))))
-    zoom = 16 if len(free) == 1 else 2  # a round costs the same for a few more trials
+    # Along one axis a round costs the same for many trials, so it spans the last round's step.
+    is_line = len(free) == 1
+    zoom, tolerance = (16, 1e-7) if is_line else (2, 1e-3)
     stencil = np.array(list(product(sorted(range(1 - zoom, zoom), key=abs), repeat=len(free))))
     step = (high - low) / (sizes - 1)
     for _ in range(60):
@@ -57,9 +59,9 @@ def fit_variogram(pairs: Pairs, model: Model = "spherical", **fixed: float) -> V
         settings |= {name: np.full((len(trials), 1), value) for name, value in fixed.items()}
         cost, nugget, partial_sill = _score(classes, model, settings)
         best = int(np.argmax(cost <= cost.min() * (1 + 1e-12)))  # rounding must not break ties
-        if best == 0 or len(free) == 1 or len(trials) != len(stencil):
+        if best == 0 or is_line or len(trials) != len(stencil):
             step = step / zoom
-        if np.all(np.abs(step) < (1e-3 if len(free) > 1 else 1e-7) * np.abs(high - low)):
+        if np.all(np.abs(step) < tolerance * np.abs(high - low)):
             break
         trials = np.clip(trials[best] + stencil * step, *np.sort([low, high], axis=0))
     found = {name: float(value[best, 0]) for name, value in settings.items()}

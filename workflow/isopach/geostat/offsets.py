@@ -60,10 +60,8 @@ class Offsets:
 
         def beyond_known() -> tuple[np.ndarray, np.ndarray]:
             left = values - self.total(sites, self.known)
-            pilot, own = (
-                self._pilot(sites, left, error, wide, given).solver,
-                slice(-len(wide), None),
-            )
+            pilot = self._pilot(sites, left, error, wide, given).solver
+            own = slice(-len(wide), None)
             return pilot.coefficients[own], pilot.coefficient_covariance[own, own]
 
         mean, covariance = beyond_known()

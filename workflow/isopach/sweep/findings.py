@@ -61,7 +61,7 @@ class Findings:
         """The leaders against the best, by scenario key; where there is a single test."""
         keys = [each.key for each in self.contest.leaders(LEADERS)]
         losses = self._losses(keys)
-        return self._trial(self.contest.best).rank({key: losses[key] for key in keys})
+        return self._best_trial.rank({key: losses[key] for key in keys})
 
     @cached_property
     def sentences(self) -> list[str]:
@@ -85,8 +85,8 @@ class Findings:
     def _verdict(self) -> Iterator[str]:
         contest = self.contest
         (contenders, tests), best = contest.scores.shape, contest.best
-        study = self.plan.study(best)
-        validation, groups = study.validation, study.groups(self._trial(best).dataset.points)
+        trial = self._best_trial
+        validation, groups = trial.study.validation, trial.study.groups(trial.dataset.points)
         settings = f" ({self.in_words(best)})" if contest.choices(best) else ""
         yield (
             f"{best.label}{settings} is the best of {contenders:,}, with its {self.measure} of "
@@ -122,6 +122,10 @@ class Findings:
 
     def _losses(self, keys: list[str]) -> dict[str, Sequence[float]]:
         return {key: row["loss"] for key, row in store.read(self.folder, keys, "loss").items()}
+
+    @cached_property
+    def _best_trial(self) -> Trial:
+        return self._trial(self.contest.best)
 
     def _trial(self, scenario: Scenario) -> Trial:
         case = self.plan.cases[scenario.case]
